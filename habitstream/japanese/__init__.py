@@ -1,0 +1,1 @@
+"""Japanese text: its scripts, pauses and words."""

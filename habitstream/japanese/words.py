@@ -1,0 +1,71 @@
+"""Words of a text. This is the one module that touches fugashi."""
+
+import re
+import threading
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+import fugashi
+import unidic_lite
+
+from habitstream.japanese.script import hiragana
+
+_LONGEST_PARSE = 256  # MeCab is quadratic in a run of one script, and crashes on megabytes
+_UNPARSABLE = re.compile("[\\s\x00-\x1f\ud800-\udfff]")  # MeCab drops, stops at or raises on these
+_STAND_IN = "□"
+_lock = threading.Lock()
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    """A morpheme with UniDic's tags. Instances are shared: never change one. A tag that does not apply is empty."""
+
+    surface: str
+    pos: str  # 名詞, 動詞, 助詞 ...
+    subpos: str  # 固有名詞, 数詞, 格助詞 ...
+    detail: str = ""  # 人名, 副詞可能, 助数詞可能 ...
+    form: str = ""  # 連用形-一般 ...
+    lemma: str = ""  # empty for a word that the dictionary lacks
+    reading: str = ""  # in hiragana, as written: きょう, は. A word that has none keeps its own letters.
+
+
+def tokenise(text: str) -> tuple[Word, ...]:
+    """Split any text into words, from any thread.
+
+    The surfaces add up to the length of `text`: a space, control character or lone surrogate comes back as □.
+    """
+    if len(text) <= _LONGEST_PARSE:
+        return _parse(text)
+    words: list[Word] = []
+    start = 0
+    while start < len(text):
+        piece = _parse(text[start : start + _LONGEST_PARSE])
+        if start + _LONGEST_PARSE < len(text):
+            piece = piece[:-2] or piece  # the piece's edge may have split a word
+        words += piece
+        start += sum(len(word.surface) for word in piece)
+    return tuple(words)
+
+
+@lru_cache(maxsize=1024)  # an open turn's units are asked for again at every call, and by repairs and habits alike
+def _parse(text: str) -> tuple[Word, ...]:
+    if not text:
+        return ()
+    with _lock:
+        lines = _tagger().parse(_UNPARSABLE.sub(_STAND_IN, text))
+    return tuple(map(_word, lines.split()))
+
+
+@lru_cache(maxsize=1 << 15)
+def _word(line: str) -> Word:
+    surface, pos, subpos, detail, form, lemma, reading = line.rsplit("|", 6)
+    return Word(surface, pos, subpos, detail, form, lemma, hiragana(reading or surface))
+
+
+@cache
+def _tagger() -> Any:
+    # Formatted output is a copy, unlike nodes, whose features change at the tagger's next call. It is faster too.
+    known, unknown = r"%m|%f[0]|%f[1]|%f[2]|%f[5]|%f[7]|%f[17]\n", r"%m|%f[0]|%f[1]|%f[2]|||\n"
+    folder = unidic_lite.DICDIR
+    return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}" -O "" -F "{known}" -U "{unknown}" -E ""')

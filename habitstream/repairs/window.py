@@ -1,0 +1,115 @@
+"""The sliding window that turns a method's cuts into a stream whose prefix never changes."""
+
+import copy
+import re
+
+from habitstream.japanese.script import PAUSE, PAUSE_MARKS, UNIT_BREAK
+from habitstream.repairs.method import Cut, RepairMethod
+from habitstream.update import Removal
+
+WINDOW = 64  # undecided characters at which a checkpoint falls
+STEP = 28  # characters that a checkpoint settles, or more to finish a cut
+CONTEXT = 12  # settled characters that the method still sees
+
+_TRAILING = re.compile(f"[{PAUSE_MARKS}{UNIT_BREAK}\\s]*")
+
+
+class Window:
+    """One turn. Checkpoints fall at places fixed by the text alone, so how it was chunked changes nothing."""
+
+    def __init__(self, method: RepairMethod) -> None:
+        self._method = method
+        self.raw = ""
+        self.stable = ""
+        self.settled_units: list[str] = []
+        self._removed: tuple[Removal, ...] = ()
+        self._settled = 0  # characters of raw
+        self._context = ""
+        self._open_unit = ""  # clean settled text since the last pause
+        self._pending = ""  # the rest of raw, with unit breaks
+        self._cuts: list[Cut] | None = []  # in pending; None until they are asked for
+
+    def feed(self, text: str) -> None:
+        self.raw += text
+        self._extend(text.replace(UNIT_BREAK, " "))
+
+    def end_unit(self) -> None:
+        if self._pending and not PAUSE.match(self._pending[-1]):
+            self._extend(UNIT_BREAK)
+
+    def finish(self) -> None:
+        self._settle(len(self._pending), self._pending_cuts())
+        self.settled_units += [self._open_unit] if self._open_unit else []
+        self._open_unit, self._cuts = "", []
+
+    def fork(self) -> "Window":
+        """Return a copy to try a preview on. It has no units."""
+        fork = copy.copy(self)
+        fork.settled_units = []
+        return fork
+
+    def result(self) -> tuple[str, tuple[Removal, ...]]:
+        """Return the best clean text so far, and the spans removed from raw."""
+        if not (cuts := self._pending_cuts()):
+            return self.stable + self.raw[self._settled :], self._removed
+        raw_cuts = self._in_raw(cuts)
+        return self.stable + _without(self.raw, raw_cuts, self._settled, len(self.raw)), self._removed_with(raw_cuts)
+
+    def pending_units(self) -> list[str]:
+        """Return the clean units after the settled ones that have ended. A later repair may change them."""
+        clean = _without(self._pending, self._pending_cuts(), 0, len(self._pending))
+        first, *others = PAUSE.split(clean)
+        return [unit for unit in (self._open_unit + first, *others[:-1]) if unit] if others else []
+
+    def _extend(self, text: str) -> None:
+        taken = 0
+        while taken < len(text):
+            room = WINDOW - len(self._pending)
+            self._pending += text[taken : taken + room]
+            self._cuts = None
+            taken += room
+            if len(self._pending) == WINDOW:
+                cuts = self._decide(STEP)
+                self._settle(max(STEP, cuts[-1].end if cuts else 0), cuts)
+
+    def _pending_cuts(self) -> list[Cut]:
+        if self._cuts is None:
+            self._cuts = self._decide(len(self._pending))
+        return self._cuts
+
+    def _decide(self, limit: int) -> list[Cut]:
+        """Return the cuts that start in the first `limit` pending characters."""
+        shift = len(self._context)
+        found = self._method.cuts(self._context + self._pending, shift, shift + limit)
+        return [
+            Cut(start - shift, end - shift, confidence) for start, end, confidence in found if start < shift + limit
+        ]
+
+    def _settle(self, length: int, cuts: list[Cut]) -> None:
+        clean = _without(self._pending, cuts, 0, length)
+        raw_cuts, raw_end = self._in_raw(cuts), self._raw_offset(length)
+        self.stable += _without(self.raw, raw_cuts, self._settled, raw_end)
+        self._removed = self._removed_with(raw_cuts)
+        self._settled, self._pending = raw_end, self._pending[length:]
+        self._context = (self._context + clean)[-CONTEXT:]
+        units = PAUSE.split(clean)
+        units[0] = self._open_unit + units[0]
+        self._open_unit = units.pop()
+        self.settled_units += filter(None, units)
+
+    def _raw_offset(self, index: int) -> int:
+        return self._settled + index - self._pending.count(UNIT_BREAK, 0, index)
+
+    def _in_raw(self, cuts: list[Cut]) -> list[Cut]:
+        return [Cut(self._raw_offset(start), self._raw_offset(end), confidence) for start, end, confidence in cuts]
+
+    def _removed_with(self, raw_cuts: list[Cut]) -> tuple[Removal, ...]:
+        return self._removed + tuple(Removal(a, b, self.raw[a:b], confidence) for a, b, confidence in raw_cuts)
+
+
+def _without(text: str, cuts: list[Cut], start: int, end: int) -> str:
+    kept = []
+    for cut in cuts:
+        kept.append(text[start : cut.start])
+        start = cut.end
+    return "".join(kept) + text[start:end]
