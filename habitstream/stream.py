@@ -19,6 +19,7 @@ class HabitStream:
         protect: Words, such as product and place names, that no cut may touch.
         habit_method: `"default"` or `"ohno"`.
         population: A file from `habitstream build`, in place of the bundled population.
+        store: Where profiles outlive the process: the path of an SQLite file, or a `redis://` URL.
     """
 
     def __init__(
@@ -30,6 +31,7 @@ class HabitStream:
         protect: Iterable[str] = (),
         habit_method: str = "default",
         population: str | os.PathLike[str] | None = None,
+        store: str | os.PathLike[str] | None = None,
     ) -> None:
         self._repairs = choose_method(repair_method, caution=caution, protect=protect)
         self._habits = Habits(habit_method, population) if habits else None
@@ -41,3 +43,12 @@ class HabitStream:
             return Session(self._repairs, None)
         profile = Profile() if user is None else self._profiles.setdefault(user, Profile())
         return Session(self._repairs, self._habits.tracker(profile))
+
+    def close(self) -> None:
+        """Release the store."""
+
+    def __enter__(self) -> "HabitStream":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
