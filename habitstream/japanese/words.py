@@ -48,13 +48,21 @@ def tokenise(text: str) -> tuple[Word, ...]:
     return tuple(words)
 
 
+def other_readings(word: Word) -> list[str]:
+    """Return the dictionary's likeliest other readings of a word: わたし for 私, which is tagged わたくし."""
+    with _lock:
+        lines = _tagger().nbest(word.surface, 6).split("\n")
+    found = (line.rsplit("|", 1)[1] for line in lines if line.startswith(word.surface + "|"))
+    return [reading for reading in dict.fromkeys(map(hiragana, found)) if reading and reading != word.reading]
+
+
 @lru_cache(maxsize=1024)  # an open turn's units are asked for again at every call, and by repairs and habits alike
 def _parse(text: str) -> tuple[Word, ...]:
     if not text:
         return ()
     with _lock:
         lines = _tagger().parse(_UNPARSABLE.sub(_STAND_IN, text))
-    return tuple(map(_word, lines.split()))
+    return tuple(map(_word, lines.split("\n")))
 
 
 @lru_cache(maxsize=1 << 15)
