@@ -1,53 +1,28 @@
-"""Catchphrases: the shape that a session relies on. No method scores yet."""
+"""Catchphrases: each user's counts, and the methods that score them against a frozen population."""
 
 import os
-from dataclasses import dataclass
 
+from habitstream.errors import InputError
+from habitstream.files import bundled
+from habitstream.habits.method import Catchphrase, HabitMethod
+from habitstream.habits.ohno import Ohno
+from habitstream.habits.population import Population
+from habitstream.habits.profile import Change, Profile
+from habitstream.habits.salience import Salience
+from habitstream.habits.tracker import Tracker
 
-@dataclass(frozen=True)
-class Catchphrase:
-    phrase: str
-    score: float
-    count: int
-
-
-class Change:
-    """What one committed turn adds to a profile."""
-
-
-class Profile:
-    """One user's committed counts, shared by that user's sessions and threads."""
-
-
-class Tracker:
-    """One conversation's view of a profile, with the open turn's provisional counts."""
-
-    def add_unit(self, text: str) -> None:
-        """Count a clean unit of the open turn."""
-
-    def revoke_unit(self) -> None:
-        """Take back the last unit added."""
-
-    def commit(self, topic: str | None, id: str | None) -> Change | None:
-        """Add the open turn to the profile. Return None, and add nothing, if `id` was seen lately."""
-        return None
-
-    def rescore(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """Bring the scores up to date, and return the phrases gained and lost."""
-        return (), ()
-
-    def catchphrases(self) -> list[Catchphrase]:
-        return []
-
-    def style_hint(self) -> str:
-        return ""
+__all__ = ["Catchphrase", "Change", "Habits", "Profile", "Tracker"]
 
 
 class Habits:
-    """A scoring method with its frozen population."""
+    """A scoring method, `"default"` or `"ohno"`, with its population: a file, or None for the bundled one."""
 
     def __init__(self, method: str, population: str | os.PathLike[str] | None) -> None:
-        pass
+        if method not in ("default", "ohno"):
+            raise InputError(f"There is no habit method {method!r}. Choose 'default' or 'ohno'.")
+        statistics = Population.load(bundled("models") / "population.hsm" if population is None else population)
+        self._method: HabitMethod = Ohno(statistics) if method == "ohno" else Salience(statistics)
 
     def tracker(self, profile: Profile) -> Tracker:
-        return Tracker()
+        """Start a conversation of the user whose profile this is."""
+        return Tracker(self._method, profile)

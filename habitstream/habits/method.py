@@ -1,0 +1,49 @@
+"""What a habit method is, and what it finds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from habitstream.habits.phrases import Unit
+from habitstream.habits.profile import Profile
+from habitstream.habits.tally import Tally
+
+
+@dataclass(frozen=True)
+class Catchphrase:
+    """A habit of speech, and why it counts as one.
+
+    Attributes:
+        phrase: In the user's most common spelling.
+        score: The product of `factors`. By the default method a phrase is gained at 1.
+        count: How often the user has said it, in any spelling and without fading.
+        rate: The user's uses in 100 turns.
+        population_rate: Other people's uses in 100 turns. The default method takes turns as long as the user's.
+        factors: `surprise`, `length` and `kind` by the default method, and `fp1` to `fp4` by Ohno and Matsubara's.
+    """
+
+    phrase: str
+    score: float
+    count: int
+    rate: float
+    population_rate: float
+    factors: dict[str, float] = field(hash=False)
+
+
+class Scorer(Protocol):
+    """One conversation's scores. It is made, ends turns and scores under the profile's lock."""
+
+    def moved(self, text: str, unit: Unit, step: int) -> None:
+        """Note that a unit joined the open turn (1) or left it (-1)."""
+
+    def end_turn(self, topic: str | None, counted: bool) -> None:
+        """Note that the open turn has ended, and whether the profile took it."""
+
+    def catchphrases(self, turn: Tally) -> Sequence[Catchphrase]:
+        """Return the catchphrases of the profile plus the open turn, best first."""
+
+
+class HabitMethod(Protocol):
+    """A way to score against one population. Sessions and threads share it."""
+
+    def scorer(self, profile: Profile) -> Scorer: ...

@@ -1,0 +1,22 @@
+"""Hashes that stand for words, n-grams and topics, alike in a population file and in a live count."""
+
+import hashlib
+from functools import lru_cache
+from typing import Any
+
+LONGEST = 5  # words in a candidate of Ohno and Matsubara's
+EDGE = 1  # the hash of a unit's start or end
+
+
+@lru_cache(maxsize=1 << 14)
+def text_hash(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest(), "little")
+
+
+def topic_hash(topic: str) -> int:
+    return text_hash(f"topic {topic}")  # no word holds a space
+
+
+def extended(gram: Any, word: Any) -> Any:
+    """Return the hash of an n-gram, 0 if empty, with one more word or a topic. It takes ints or arrays of uint64."""
+    return ((gram ^ (gram >> 31)) * 0x9E3779B97F4A7C15 + word) & 0xFFFF_FFFF_FFFF_FFFF

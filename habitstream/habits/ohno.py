@@ -1,0 +1,178 @@
+"""Ohno and Matsubara's catchphrase score, kept up to date unit by unit.
+
+An entropy is log N - (Σ c log c) / N, so a user's count moves it by one term of the sum.
+"""
+
+import math
+import os
+from collections import Counter, OrderedDict
+from collections.abc import Iterator
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from habitstream.habits.method import Catchphrase
+from habitstream.habits.ngrams import EDGE, LONGEST, extended, text_hash, topic_hash
+from habitstream.habits.phrases import Unit
+from habitstream.habits.population import Population
+from habitstream.habits.profile import Profile
+from habitstream.habits.tally import Tally
+from habitstream.japanese.script import normalise
+from habitstream.japanese.words import tokenise
+
+THRESHOLD = 6.0  # for the bundled population: the paper's 2.5 was for its own corpus
+MAX_GRAMS = 20_000  # of one user; the one unsaid for longest makes room
+MAX_CELLS = 60_000
+SPEAKER, TOPIC, LEFT, RIGHT = range(4)
+
+Cell = tuple[int, int]  # a distribution of an n-gram, and the hash under which the population counts one outcome
+
+
+class _Gram(NamedTuple):
+    text: str
+    counts: tuple[int, ...] = (0, 0, 0, 0)  # what the user adds to N in each distribution
+    sums: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0)  # and to Σ c log c
+
+
+class _User:
+    """A user's n-grams. They hold content words, so they stay in memory and are never stored."""
+
+    def __init__(self) -> None:
+        self.grams: OrderedDict[int, _Gram] = OrderedDict()
+        self.cells: OrderedDict[Cell, int] = OrderedDict()
+        self.found: dict[int, Catchphrase] = {}
+
+
+class Ohno:
+    """FP1 × FP2 × FP3 × FP4 of every n-gram that the user said twice, over the population with the user added."""
+
+    def __init__(self, population: Population, threshold: float = THRESHOLD) -> None:
+        self.population = population
+        self.threshold = threshold
+        self._users: WeakKeyDictionary[Profile, _User] = WeakKeyDictionary()
+
+    def scorer(self, profile: Profile) -> "_Scorer":
+        if profile in self._users:
+            return _Scorer(self, profile, self._users[profile])
+        scorer = _Scorer(self, profile, self._users.setdefault(profile, _User()))
+        scorer.recall()
+        return scorer
+
+
+class _Scorer:
+    def __init__(self, method: Ohno, profile: Profile, user: _User) -> None:
+        self._method, self._profile, self._user = method, profile, user
+        self._conversation = os.urandom(8).hex()
+        self._start_turn()
+
+    def _start_turn(self) -> None:
+        self._open: dict[int, tuple[str, Counter[Cell]]] = {}
+        self._open_found: dict[int, Catchphrase] = {}
+        self._moved: set[int] = set()
+        self._scored_at = self._profile.turns
+
+    def recall(self) -> None:
+        """Start from the phrases of a stored profile. Their neighbours and topics are not known."""
+        for entry in self._profile.entries.values():
+            for phrase, count in entry.spellings:
+                gram = 0
+                for word in tokenise(phrase.spelling):
+                    gram = extended(gram, text_hash(word.surface))
+                self._open.setdefault(gram, (phrase.spelling, Counter()))[1][SPEAKER, gram] += count
+        self._commit()
+        self._start_turn()
+
+    def moved(self, text: str, unit: Unit, step: int) -> None:
+        for gram, spelling, left, right in _occurrences(text):
+            cells = self._open.setdefault(gram, (spelling, Counter()))[1]
+            for cell in (SPEAKER, gram), (LEFT, left), (RIGHT, right):
+                cells[cell] += step
+            self._moved.add(gram)
+
+    def end_turn(self, topic: str | None, counted: bool) -> None:
+        if counted:
+            outcome = topic_hash(self._conversation if topic is None else topic)
+            for gram, (_, cells) in self._open.items():
+                cells[TOPIC, extended(gram, outcome)] = cells[SPEAKER, gram]
+            self._commit()
+        self._start_turn()
+
+    def catchphrases(self, turn: Tally) -> list[Catchphrase]:
+        if self._scored_at != self._profile.turns:  # another conversation has added to the counts
+            self._moved, self._scored_at = set(self._open), self._profile.turns
+        for gram in self._moved:
+            self._score(gram, self._with_open_turn(gram), self._open_found)
+        self._moved.clear()
+        turns = self._profile.totals_after(turn)[0]
+        committed = (found for gram, found in self._user.found.items() if gram not in self._open)
+        best_first = sorted([*committed, *self._open_found.values()], key=lambda found: (-found.score, found.phrase))
+        return [
+            Catchphrase(c.phrase, c.score, c.count, 100 * c.count / max(turns, 1), c.population_rate, dict(c.factors))
+            for c in best_first
+        ]
+
+    def _commit(self) -> None:
+        user = self._user
+        for gram, (_, cells) in self._open.items():
+            if cells[SPEAKER, gram]:
+                user.grams[gram] = self._with_open_turn(gram)
+                user.grams.move_to_end(gram)
+                self._score(gram, user.grams[gram], user.found)
+                for cell, count in cells.items():
+                    user.cells[cell] = user.cells.pop(cell, 0) + count
+        while len(user.grams) > MAX_GRAMS:
+            user.found.pop(user.grams.popitem(last=False)[0], None)
+        while len(user.cells) > MAX_CELLS:
+            user.cells.popitem(last=False)
+
+    def _with_open_turn(self, gram: int) -> _Gram:
+        spelling, cells = self._open[gram]
+        known = self._user.grams.get(gram) or _Gram(spelling)
+        counts, sums = list(known.counts), list(known.sums)
+        for (side, outcome), added in cells.items():
+            if side == SPEAKER:
+                before = counts[side]
+            else:
+                before = self._user.cells.get((side, outcome), 0) + self._method.population.gram(outcome)[0]
+            counts[side] += added
+            sums[side] += _c_log_c(before + added) - _c_log_c(before)
+        return _Gram(spelling, tuple(counts), tuple(sums))
+
+    def _score(self, gram: int, said: _Gram, found: dict[int, Catchphrase]) -> None:
+        found.pop(gram, None)
+        if (count := said.counts[SPEAKER]) < 2:
+            return
+        population = self._method.population
+        others, entropies = population.gram(gram)
+        sums = [_c_log_c(others) - others * entropy for entropy in entropies]
+        if not others:  # pruned: as if said a few times, each by another speaker and in another setting
+            others, sums = population.background_count, [0.0] * 4
+        speakers, topics, left, right = (
+            _entropy(others + n, frozen + own) for n, frozen, own in zip(said.counts, sums, said.sums, strict=True)
+        )
+        factors = {
+            "fp1": count**2 / (others + count),
+            "fp2": 1 / (speakers + 1),
+            "fp3": topics + 1,
+            "fp4": math.sqrt(left * right),
+        }
+        if (score := math.prod(factors.values())) >= self._method.threshold:
+            found[gram] = Catchphrase(said.text, score, count, 0.0, 100 * others / population.turns, factors)
+
+
+def _occurrences(unit: str) -> Iterator[tuple[int, str, int, int]]:
+    """Yield each n-gram's hash and text, and the hashes of the longer n-grams that hold its two neighbours."""
+    words = [word.surface for word in tokenise(normalise(unit)[0])]
+    hashes = [EDGE, *map(text_hash, words), EDGE]
+    for start in range(len(words)):
+        gram, left, text = 0, extended(0, hashes[start]), ""
+        for end in range(start, min(start + LONGEST, len(words))):
+            gram, left, text = extended(gram, hashes[end + 1]), extended(left, hashes[end + 1]), text + words[end]
+            yield gram, text, left, extended(gram, hashes[end + 2])
+
+
+def _c_log_c(count: int) -> float:
+    return count * math.log2(count) if count else 0.0
+
+
+def _entropy(total: int, c_log_c: float) -> float:
+    return max(0.0, (_c_log_c(total) - c_log_c) / total) if total else 0.0
