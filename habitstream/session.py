@@ -1,61 +1,114 @@
 """One live conversation."""
 
+from typing import TYPE_CHECKING
+
 from habitstream.errors import InputError
-from habitstream.habits import Catchphrase, Tracker
+from habitstream.habits import Catchphrase, Habits, Profile, Tracker
 from habitstream.repairs.method import RepairMethod
 from habitstream.repairs.window import Window
+from habitstream.store.profiles import Profiles, User
 from habitstream.update import Update
 
+if TYPE_CHECKING:
+    from habitstream.store.writer import Receipt
+
 MAX_TURN_CHARACTERS = 100_000  # about five hours of speech
+MAX_LABEL_CHARACTERS = 1_000
+
+
+def label(value: object, what: str) -> str | None:
+    """Return a user id, topic or turn id as it is compared: a whole number as its digits, and "" as None."""
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise InputError(f"A {what} must be a string or a whole number, not {type(value).__name__}.")
+    if len(text := str(value)) > MAX_LABEL_CHARACTERS:
+        raise InputError(f"A {what} is limited to {MAX_LABEL_CHARACTERS:,} characters.")
+    return text or None
 
 
 class Session:
-    """One live conversation, made by `HabitStream.session`. Call it from one thread at a time."""
+    """One live conversation, made by `HabitStream.session`. Call it from one thread at a time.
 
-    def __init__(self, repairs: RepairMethod, tracker: Tracker | None) -> None:
+    Only `end_turn` does I/O, and only with a store.
+
+    Attributes:
+        receipt: A future for the last call to the store, whose result is None or why it failed. None without a store.
+    """
+
+    def __init__(self, repairs: RepairMethod, habits: Habits | None, profiles: Profiles, user: str | None) -> None:
         self._repairs = repairs
-        self._tracker = tracker
+        self._habits = habits
+        self._profiles = profiles
+        self._user: User | None = None
+        self.receipt: Receipt | None = None
+        if habits and user is not None:
+            self._user, self.receipt = profiles.open(user)
+        self._profile: Profile | None = None
+        self._tracker = habits.tracker(Profile()) if habits and user is None else None
+        self._previewed: Window | None = None
+        self._preview = ""
         self._closed = False
         self._start_turn()
 
     def preview(self, text: str) -> Update:
         """Show a revisable tail after all that was fed. It is never counted, and the next call discards it."""
         self._check(text)
-        window = self._window.fork()
-        window.feed(text)
+        # Most interims only extend the last one, and a window's result does not depend on chunking.
+        window, self._previewed = self._previewed, None
+        if window and text.startswith(self._preview):
+            window.feed(text[len(self._preview) :])
+        else:
+            window = self._window.fork()
+            window.feed(text)
+        self._previewed, self._preview = window, text
         clean, removed = window.result()
         return Update(window.raw, clean, self._window.stable, removed)
 
     def feed(self, text: str) -> Update:
         """Append text or syllables for good, in chunks of any size."""
         self._check(text)
+        self._previewed = None
         self._window.feed(text)
         return self._update(self._count_units())
 
     def end_unit(self) -> Update:
         """Mark a pause or a recogniser's final. Scores move now."""
         self._check("")
+        self._previewed = None
         self._window.end_unit()
         return self._update(self._count_units())
 
-    def end_turn(self, *, topic: str | None = None, id: str | None = None) -> Update:
-        """End the turn and count it once, under its topic. A turn `id` seen lately is not counted again."""
+    def end_turn(self, *, topic: str | int | None = None, id: str | int | None = None, wait: bool = True) -> Update:
+        """End the turn and count it once, under its topic. A turn `id` seen lately is not counted again.
+
+        With a store it waits for the turn to be saved. With `wait=False` it does not, and `receipt` tells the outcome.
+        """
         self._check("")
+        topic, id = label(topic, "topic"), label(id, "turn id")
         self._window.finish()
         self._count_units()
-        if self._tracker:
+        saved, error = False, None
+        if self._tracker and self._user:
+            self.receipt = self._profiles.commit(self._user, self._tracker, topic, id)
+            if self.receipt and wait:
+                error = self.receipt.error(wait=True)
+                saved = error is None
+        elif self._tracker:
             self._tracker.commit(topic, id)
-        update = self._update(rescore=True)
+        update = self._update(True, saved, error)
         self._start_turn()
         return update
 
     def catchphrases(self) -> list[Catchphrase]:
         """Return the user's catchphrases, best first: none for a plain speaker."""
-        return self._tracker.catchphrases() if self._tracker else []
+        tracker = self._current_tracker()
+        return tracker.catchphrases() if tracker else []
 
     def style_hint(self) -> str:
         """Return a line for the LLM's instructions, or nothing. It changes only between turns."""
-        return self._tracker.style_hint() if self._tracker else ""
+        tracker = self._current_tracker()
+        return tracker.style_hint() if tracker else ""
 
     def close(self) -> None:
         """End the conversation. An open turn is not counted: call `end_turn` first to keep it."""
@@ -69,6 +122,7 @@ class Session:
 
     def _start_turn(self) -> None:
         self._window = Window(self._repairs)
+        self._previewed = None
         self._counted_for_good = 0
         self._revocable: list[str] = []
 
@@ -80,9 +134,18 @@ class Session:
         if len(self._window.raw) + len(text) > MAX_TURN_CHARACTERS:
             raise InputError(f"A turn is limited to {MAX_TURN_CHARACTERS:,} characters. End this one first.")
 
+    def _current_tracker(self) -> Tracker | None:
+        """Follow a profile that was loaded or forgotten since the last call."""
+        if self._user and self._user.profile is not self._profile and self._habits:
+            self._profile = self._user.profile
+            self._tracker = self._habits.tracker(self._profile)
+            for unit in self._window.settled_units[: self._counted_for_good] + self._revocable:
+                self._tracker.add_unit(unit)
+        return self._tracker
+
     def _count_units(self) -> bool:
         """Make the tracker's provisional counts those of the clean units that have ended. Return whether they moved."""
-        if not self._tracker:
+        if not (tracker := self._current_tracker()):
             return False
         settled = self._window.settled_units[self._counted_for_good :]
         pending = self._window.pending_units()
@@ -93,12 +156,12 @@ class Session:
             return False
         while counted != units[: len(counted)]:
             counted.pop()
-            self._tracker.revoke_unit()
+            tracker.revoke_unit()
         for unit in units[len(counted) :]:
-            self._tracker.add_unit(unit)
+            tracker.add_unit(unit)
         return True
 
-    def _update(self, rescore: bool) -> Update:
+    def _update(self, rescore: bool, saved: bool = False, save_error: str | None = None) -> Update:
         gained, lost = self._tracker.rescore() if self._tracker and rescore else ((), ())
         clean, removed = self._window.result()
-        return Update(self._window.raw, clean, self._window.stable, removed, gained, lost)
+        return Update(self._window.raw, clean, self._window.stable, removed, gained, lost, saved, save_error)

@@ -1,12 +1,16 @@
 """The entry point: models and profiles, shared by sessions."""
 
+import dataclasses
 import os
 from collections.abc import Iterable
+from typing import Any
 
-from habitstream.habits import Habits, Profile
+from habitstream.errors import InputError
+from habitstream.habits import Habits
 from habitstream.repairs import choose_method
 from habitstream.repairs.method import RepairMethod
-from habitstream.session import Session
+from habitstream.session import Session, label
+from habitstream.store.profiles import Profiles
 
 
 class HabitStream:
@@ -20,6 +24,7 @@ class HabitStream:
         habit_method: `"default"` or `"ohno"`.
         population: A file from `habitstream build`, in place of the bundled population.
         store: Where profiles outlive the process: the path of an SQLite file, or a `redis://` URL.
+        max_profiles: How many users stay in memory after their sessions: 1,000 with a store, and 10,000 without.
     """
 
     def __init__(
@@ -32,23 +37,63 @@ class HabitStream:
         habit_method: str = "default",
         population: str | os.PathLike[str] | None = None,
         store: str | os.PathLike[str] | None = None,
+        max_profiles: int | None = None,
     ) -> None:
         self._repairs = choose_method(repair_method, caution=caution, protect=protect)
         self._habits = Habits(habit_method, population) if habits else None
-        self._profiles: dict[str, Profile] = {}
+        self._profiles = Profiles(store, max_profiles)
+        self._closed = False
 
-    def session(self, user: str | None = None) -> Session:
-        """Open a conversation. None is an anonymous user, who is never stored."""
-        if not self._habits:
-            return Session(self._repairs, None)
-        profile = Profile() if user is None else self._profiles.setdefault(user, Profile())
-        return Session(self._repairs, self._habits.tracker(profile))
+    @property
+    def store_error(self) -> str | None:
+        """Why the store last failed, unless a turn has been saved since."""
+        return self._profiles.writer.error if self._profiles.writer else None
+
+    def session(self, user: str | int | None = None, *, wait: bool = True) -> Session:
+        """Open a conversation. None is an anonymous user, who is never stored.
+
+        With a store it waits for the user's profile. With `wait=False` it does not, and the profile joins in later.
+        """
+        self._check_open()
+        session = Session(self._repairs, self._habits, self._profiles, None if user is None else _named(user))
+        if session.receipt and wait:
+            session.receipt.error(wait=True)  # a failure shows in the next `end_turn`
+        return session
+
+    def export(self, user: str | int) -> dict[str, Any] | None:
+        """Return all that is kept about a user as JSON-ready data, or None if nothing is. It may raise StoreError."""
+        self._check_open()
+        name = _named(user)
+        profile = self._profiles.current(name)
+        kept = profile.export()
+        if not kept["turns"] and not kept["turn_id_hashes"]:
+            return None
+        found = self._habits.tracker(profile).catchphrases() if self._habits else []
+        return {"user": name, "catchphrases": list(map(dataclasses.asdict, found)), **kept}
+
+    def forget(self, user: str | int) -> bool:
+        """Erase a user from memory and from the store, and return whether there was one. It may raise StoreError."""
+        self._check_open()
+        return self._profiles.forget(_named(user))
 
     def close(self) -> None:
-        """Release the store."""
+        """Save what still waits for the store, and release it. Open sessions go on cleaning, but save nothing."""
+        self._closed = True
+        if self._profiles.writer:
+            self._profiles.writer.close()
 
     def __enter__(self) -> "HabitStream":
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise InputError("The HabitStream is closed.")
+
+
+def _named(user: object) -> str:
+    if not (name := label(user, "user id")):
+        raise InputError("The user id is empty. Only a session can be anonymous, by passing None.")
+    return name

@@ -1,0 +1,23 @@
+"""`habitstream export`."""
+
+import json
+from typing import Any
+
+import click
+
+from habitstream.cli.options import habit_options
+from habitstream.cli.serve import store_option
+from habitstream.stream import HabitStream
+
+
+@click.command("export")
+@click.argument("user")
+@store_option
+@habit_options
+def command(user: str, **settings: Any) -> None:
+    """Print all that is stored about USER, as JSON."""
+    with HabitStream(**settings) as stream:
+        exported = stream.export(user)
+    if exported is None:
+        raise click.ClickException("The store holds no such user. Check the id and --store.")
+    click.echo(json.dumps(exported, ensure_ascii=False, indent=2).encode(errors="backslashreplace"))

@@ -1,0 +1,16 @@
+"""`habitstream forget`."""
+
+import click
+
+from habitstream.cli.serve import store_option
+from habitstream.stream import HabitStream
+
+
+@click.command("forget")
+@click.argument("user")
+@store_option
+def command(user: str, store: str) -> None:
+    """Erase all that is stored about USER, for good."""
+    with HabitStream(store=store) as stream:
+        known = stream.forget(user)
+    click.echo("The user is forgotten." if known else "The store holds no such user: nothing was erased.")

@@ -1,0 +1,79 @@
+"""The protocol's messages, as JSON in text frames or msgpack in binary ones."""
+
+import json
+from typing import Any, NamedTuple
+
+import msgpack
+
+from habitstream.errors import InputError
+from habitstream.session import Session, label
+from habitstream.update import Update
+
+MAX_MESSAGE_SIZE = 128 * 1024  # holds the longest turn, even with every character escaped
+_TYPES = ("preview", "feed", "end_unit", "end_turn")
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+
+class Message(NamedTuple):
+    type: str
+    text: str
+    topic: str | None = None
+    id: str | None = None
+
+
+def parse(frame: str | bytes) -> Message:
+    """Return the message in a frame, checked whole so that a bad one changes nothing."""
+    if len(frame) > MAX_MESSAGE_SIZE:
+        raise InputError(f"A message is limited to {MAX_MESSAGE_SIZE // 1024} KiB.")
+    try:
+        fields = json.loads(frame) if isinstance(frame, str) else msgpack.unpackb(frame)
+    except (ValueError, TypeError, RecursionError):
+        raise InputError(
+            "A text frame must hold JSON." if isinstance(frame, str) else "A binary frame must hold msgpack."
+        ) from None
+    if not isinstance(fields, dict):
+        raise InputError('A message must be an object, such as {"type": "feed", "text": "はい"}.')
+    kind, text = fields.get("type"), fields.get("text")
+    if kind not in _TYPES:
+        raise InputError(f'"type" must be one of {", ".join(_TYPES)}.')
+    if text is None and kind in ("end_unit", "end_turn"):
+        text = ""
+    if not isinstance(text, str):
+        raise InputError(f'The "text" of {kind} must be a string.')
+    if kind != "end_turn":
+        return Message(kind, text)
+    return Message(kind, text, label(fields.get("topic"), "topic"), label(fields.get("id"), "turn id"))
+
+
+def habit_fields(session: Session) -> dict[str, Any]:
+    return {"catchphrases": list(map(vars, session.catchphrases())), "hint": session.style_hint()}
+
+
+def update_fields(updates: list[Update]) -> dict[str, Any]:
+    """Return the last of one message's updates, with the phrases gained and lost over them all."""
+    update = updates[-1]
+    moved: dict[str, bool] = {}
+    for step in updates:
+        for phrase in step.gained + step.lost:
+            if moved.pop(phrase, None) is None:
+                moved[phrase] = phrase in step.gained
+    return {
+        "type": "update",
+        "raw": update.raw,
+        "text": update.text,
+        "stable": update.stable,
+        "removed": [
+            {"start": span.start, "end": span.end, "text": span.text, "confidence": span.confidence}
+            for span in update.removed
+        ],
+        "gained": [phrase for phrase, gained in moved.items() if gained],
+        "lost": [phrase for phrase, gained in moved.items() if not gained],
+    }
+
+
+def encode(reply: dict[str, Any], as_json: bool) -> bytes:
+    # A lone surrogate, as JavaScript makes by slicing an emoji, goes back as a JSON escape. msgpack has no form for it.
+    if as_json:
+        return _to_json(reply).encode(errors="backslashreplace")
+    packed: bytes = msgpack.packb(reply, unicode_errors="replace")
+    return packed
