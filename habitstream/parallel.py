@@ -2,43 +2,35 @@
 
 import os
 import pickle
-import signal
-import threading
 from array import array
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
-from habitstream.errors import HabitStreamError
 from habitstream.logs import Turn
+from habitstream.workers import cores, dask_workers, local_workers
 
 Result = TypeVar("Result")
+Progress = Callable[[int, int | None], None]
 
+_PARTS = 32  # aimed at, within these limits:
 _FEWEST_TURNS, _MOST_TURNS = 1_000, 50_000  # in a part, unless the log has fewer or one speaker has more
-_PARTS = 32  # aimed at, between those limits
 _BATCH = 20_000  # turns held in memory while a log is split
 _SPOOL_BYTES = 1 << 24  # a larger spool moves to a temporary file
 
-
-@dataclass(frozen=True)
-class _Configuration:
-    workers: int | None = None
-    progress: Callable[[int, int | None], None] = lambda done, total: None
-
-
-_configuration: ContextVar[_Configuration] = ContextVar("configuration")
+_configuration: ContextVar[tuple[int | None, Progress]] = ContextVar("parallel", default=(None, lambda *_: None))
 
 
 @contextmanager
-def configured(workers: int | None, progress: Callable[[int, int | None], None]) -> Iterator[None]:
+def configured(workers: int | None, progress: Progress) -> Iterator[None]:
     """Within the block, use so many local processes, and report turns read (with no total) and then turns done."""
-    token = _configuration.set(_Configuration(workers, progress))
+    token = _configuration.set((workers, progress))
     try:
         yield
     finally:
@@ -55,118 +47,118 @@ def map_speakers(
     results is the same anywhere. The whole log is read before the first part runs, and a small one runs in this
     process. `function` and its results must pickle. `scheduler` is the address of a Dask scheduler.
     """
-    with SpooledTemporaryFile(_SPOOL_BYTES) as spool:
-        yield from _run(function, _split(turns, spool), spool, scheduler)
+    with _Spool() as spool:
+        yield from _run(function, _split(turns, spool, by_speaker=True), spool, scheduler)
+
+
+def map_turns(
+    function: Callable[[Iterator[Turn]], Iterable[Result]],
+    turns: Iterable[Turn],
+    *,
+    scheduler: str | None = None,
+    by_speaker: bool = True,
+) -> Iterator[Result]:
+    """Like `map_speakers` for a function that yields one result a turn. The results come in the log's order.
+
+    If no result depends on an earlier turn, `by_speaker=False` lets processes share even one speaker's turns.
+    """
+    with _Spool() as spool, _Spool() as early:
+        parts = _split(turns, spool, by_speaker)
+        waiting = array("q", [-1]) * (sum(len(part.positions) for part in parts) + 1)  # where in `early`, by position
+        due = 0
+        for results, part in zip(_run(partial(_listed, function), parts, spool, scheduler), parts, strict=True):
+            for position, result in zip(part.positions, results, strict=True):
+                if position > due:
+                    waiting[position] = early.save(result)
+                    continue
+                yield result
+                due += 1
+                while waiting[due] >= 0:
+                    yield early.load(waiting[due])
+                    due += 1
+
+
+class _Spool(SpooledTemporaryFile[bytes]):
+    def __init__(self) -> None:
+        super().__init__(_SPOOL_BYTES)
+
+    def save(self, value: object) -> int:
+        offset = self.seek(0, os.SEEK_END)
+        pickle.dump(value, self)
+        return offset
+
+    def load(self, offset: int) -> Any:
+        self.seek(offset)
+        return pickle.load(self)
 
 
 @dataclass(slots=True)
 class _Part:
-    offsets: "array[int]"  # of pickled batches in the spool
-    turns: int = 0
+    positions: "array[int]" = field(default_factory=lambda: array("q"))  # of its turns in the log
+    offsets: "array[int]" = field(default_factory=lambda: array("q"))  # of its batches in the spool
 
 
-def _split(turns: Iterable[Turn], spool: IO[bytes]) -> list[_Part]:
-    progress = _configuration.get(_Configuration()).progress
-    speakers: defaultdict[object, _Part] = defaultdict(lambda: _Part(array("q")))
-    unread, total = iter(turns), 0
+def _split(turns: Iterable[Turn], spool: _Spool, by_speaker: bool) -> list[_Part]:
+    _, progress = _configuration.get()
+    pieces: defaultdict[object, _Part] = defaultdict(_Part)
+    unread, total = enumerate(turns), 0
     while batch := list(islice(unread, _BATCH)):
         groups = defaultdict(list)
-        for turn in batch:
-            groups[turn.speaker].append(tuple(turn))
-        for speaker, group in groups.items():
-            speakers[speaker].offsets.append(_save(spool, pickle.dumps(group)))
-            speakers[speaker].turns += len(group)
+        for position, turn in batch:
+            key = turn.speaker if by_speaker else position // _FEWEST_TURNS
+            groups[key].append(tuple(turn))
+            pieces[key].positions.append(position)
+        for key, group in groups.items():
+            pieces[key].offsets.append(spool.save(pickle.dumps(group)))
         total += len(batch)
         progress(total, None)
     size = min(max(total // _PARTS, _FEWEST_TURNS), _MOST_TURNS)
     parts: list[_Part] = []
-    for own in speakers.values():
-        if not parts or parts[-1].turns >= size:
-            parts.append(own)
+    for piece in pieces.values():
+        if not parts or len(parts[-1].positions) >= size:
+            parts.append(piece)
         else:
-            parts[-1].offsets += own.offsets
-            parts[-1].turns += own.turns
+            parts[-1].positions += piece.positions
+            parts[-1].offsets += piece.offsets
     return parts
 
 
 def _run(
-    function: Callable[[Iterator[Turn]], Result], parts: list[_Part], spool: IO[bytes], scheduler: str | None
+    function: Callable[[Iterator[Turn]], Result], parts: list[_Part], spool: _Spool, scheduler: str | None
 ) -> Iterator[Result]:
-    configuration = _configuration.get(_Configuration())
-    done, total = 0, sum(part.turns for part in parts)
-    loads = ([_load(spool, offset) for offset in part.offsets] for part in parts)
-    workers = min(configuration.workers or _cores(), len(parts))
-    if scheduler is None and workers <= 1:
-        results: Iterator[Result] = (_work(function, batches) for batches in loads)
-    else:
-        results = _submit(function, loads, _local(workers) if scheduler is None else _dask(scheduler))
-    for result, part in zip(results, parts, strict=True):
-        done += part.turns
-        configuration.progress(done, total)
-        yield result
+    workers, progress = _configuration.get()
+    workers = min(workers or cores(), len(parts))
+    done, total = 0, sum(len(part.positions) for part in parts)
+
+    def counted(part: _Part) -> Iterator[Turn]:
+        nonlocal done
+        for turn in _turns(map(spool.load, part.offsets)):
+            yield turn
+            done += 1
+            if done % 256 == 0:
+                progress(done, total)
+
+    if scheduler is None and (workers == 1 or total < 2 * _FEWEST_TURNS):
+        yield from map(function, map(counted, parts))
+        return
+    with local_workers(workers) if scheduler is None else dask_workers(scheduler) as (executor, workers):
+        futures = (executor.submit(_work, function, [*map(spool.load, part.offsets)]) for part in parts)
+        running = deque(islice(futures, 2 * workers))
+        for part in parts:
+            result = running.popleft().result()
+            running.extend(islice(futures, 1))
+            done += len(part.positions)
+            progress(done, total)
+            yield result
 
 
-def _submit(function: Callable[[Iterator[Turn]], Result], loads: Iterator[list[bytes]], pool: Any) -> Iterator[Result]:
-    with pool as (executor, workers):
-        running: deque[Future[Result]] = deque()
-        for batches in loads:
-            running.append(executor.submit(_work, function, batches))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+def _turns(batches: Iterable[bytes]) -> Iterator[Turn]:
+    return (Turn._make(fields) for batch in batches for fields in pickle.loads(batch))
 
 
 def _work(function: Callable[[Iterator[Turn]], Result], batches: list[bytes]) -> Result:
-    return function(Turn._make(fields) for batch in batches for fields in pickle.loads(batch))
+    return function(_turns(batches))
 
 
-def _save(spool: IO[bytes], value: object) -> int:
-    offset = spool.seek(0, os.SEEK_END)
-    pickle.dump(value, spool)
-    return offset
-
-
-def _load(spool: IO[bytes], offset: int) -> Any:
-    spool.seek(offset)
-    return pickle.load(spool)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextmanager
-def _local(workers: int) -> Iterator[tuple[Executor, int]]:
-    from concurrent.futures import ProcessPoolExecutor
-
-    executor = ProcessPoolExecutor(workers, initializer=_end_with_parent)
-    try:
-        yield executor, workers
-    except BrokenExecutor as error:
-        raise HabitStreamError("A worker process was killed, perhaps for memory. Try fewer --workers.") from error
-    finally:
-        executor.shutdown(cancel_futures=True)
-
-
-def _end_with_parent() -> None:
-    import multiprocessing
-
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # no traceback from each worker at Ctrl-C
-    threading.Thread(target=wait, daemon=True).start()
-
-
-@contextmanager
-def _dask(scheduler: str) -> Iterator[tuple[Executor, int]]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise HabitStreamError("A scheduler needs the dask extra: pip install 'habitstream[dask]'.") from None
-    connect: Any = Client
-    with connect(scheduler, set_as_default=False) as client:
-        yield client.get_executor(pure=False), max(sum(client.nthreads().values()), 1)
+def _listed(function: Callable[[Iterator[Turn]], Iterable[Result]], part: Iterator[Turn]) -> list[Result]:
+    return list(function(part))

@@ -1,20 +1,16 @@
 """The `habitstream` command. Each subcommand is the `command` of the module of its name, imported when it is run."""
 
 import importlib
-import re
+import io
+import sys
 from typing import Any
 
 import click
 
 from habitstream.errors import HabitStreamError
+from habitstream.report.marks import printable
 
 _COMMANDS = ("demo", "clean", "replay", "habits", "build", "serve", "export", "forget")
-_CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Spell out the characters that would drive a terminal or break the line."""
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 class _Commands(click.Group):
@@ -25,12 +21,16 @@ class _Commands(click.Group):
         return importlib.import_module(f"{__name__}.{cmd_name}").command if cmd_name in _COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
         try:
-            return super().invoke(ctx)
+            result = super().invoke(ctx)
+            sys.stdout.flush()
         except BrokenPipeError:
             raise  # click ends quietly
         except (HabitStreamError, OSError) as error:
             raise click.ClickException(printable(str(error))) from error
+        return result
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

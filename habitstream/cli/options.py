@@ -53,3 +53,5 @@ habit_options = together(
         help="A file from `habitstream build`, in place of the bundled population.",
     ),
 )
+
+encoding_option = click.option("--encoding", metavar="NAME", help="The input's encoding, if it is not recognised.")

@@ -16,7 +16,7 @@ class Turn(NamedTuple):
     user: str | None = None
     session: str | None = None
     topic: str | None = None
-    id: str | None = None
+    id: str | int | None = None
     breaks: tuple[int, ...] = ()
     start: float | None = None
 

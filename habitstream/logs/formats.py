@@ -1,0 +1,88 @@
+"""The formats, and how to tell which one a file is in."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from itertools import chain, islice
+from pathlib import PurePath
+
+from habitstream.logs.log import Log, PlacedTurns
+from habitstream.logs.recognised import each_message, read_messages, read_recogniser
+from habitstream.logs.records import json_values, read_records
+from habitstream.logs.source import BadLine
+from habitstream.logs.subtitles import TIMING, read_subtitles
+from habitstream.logs.tables import find_header, looks_like_a_table, read_table
+from habitstream.logs.text import JULIUS_CONSOLE, are_labelled, read_dialogue, read_julius_console, read_text
+from habitstream.recognisers import DECODERS, recognise
+
+_JSON_START = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*([{\[]|\]\s*$|$))')
+_JSON_INSIDE = re.compile(r'\{\s*"[^"]{1,80}"\s*:')
+_AMIVOICE_FRAME = re.compile(r"[UA] \{|[SE] \d+$")
+_VOSK_LAYOUT = re.compile(r'\s*"text" : "')  # all that marks its results when they have no words
+_HEAD_MESSAGES = 100
+
+
+def _read_json(log: Log) -> PlacedTurns:
+    """Read JSON as a recogniser's messages if any of the first have its shape, and else as turns."""
+    values = json_values(log.lines)
+    head = list(islice(values, _HEAD_MESSAGES))
+    messages = [message for _, message in islice(each_message(head), _HEAD_MESSAGES) if isinstance(message, dict)]
+    name = next(filter(None, map(recognise, messages)), None)
+    if any(_VOSK_LAYOUT.match(line) for _, line in log.head) and all(len(message) == 1 for message in messages):
+        name = "vosk"
+    if name is None or log.columns.chosen or any({"user", "text"} <= message.keys() for message in messages):
+        return read_records(log, chain(head, values))
+    return read_messages(name, log, chain(head, values))
+
+
+def _read_json_turns(log: Log) -> PlacedTurns:
+    return read_records(log, json_values(log.lines))
+
+
+def _read_julius(log: Log) -> PlacedTurns:
+    console = any(JULIUS_CONSOLE.match(line) for _, line in log.head)
+    return read_julius_console(log) if console else read_recogniser("julius", log)
+
+
+READERS: dict[str, Callable[[Log], PlacedTurns]] = {
+    "json": _read_json,
+    "jsonl": _read_json_turns,
+    "chat": _read_json_turns,
+    "csv": read_table,
+    "tsv": read_table,
+    "srt": read_subtitles,
+    "vtt": read_subtitles,
+    "text": read_text,
+    "dialogue": read_dialogue,
+    **{name: partial(read_recogniser, name) for name in DECODERS},
+    "julius": _read_julius,
+}
+
+
+def recognise_format(path: str, log: Log) -> str:
+    """Go by what the file holds, and by its name where that settles nothing."""
+    lines = [line for _, line in log.head]
+    suffix = PurePath(path.lower().removesuffix(".gz")).suffix
+    if not lines:
+        return "text"
+    if _JSON_START.match(lines[0]):
+        return "json"
+    if lines[0].startswith("WEBVTT") or any(map(TIMING.match, lines[:5])):
+        return "vtt"
+    if any(JULIUS_CONSOLE.match(line) or DECODERS["julius"].recognises(line) for line in lines[:20]):
+        return "julius"
+    if any(map(_AMIVOICE_FRAME.match, lines[:20])):
+        return "amivoice"
+    header = find_header(log)
+    lone_name = header and header.number == log.head[0][0] and (suffix != ".txt" or log.columns.chosen)
+    if suffix in (".csv", ".tsv") or lone_name or (header and len(header.names) > 1):
+        return "csv"
+    if suffix in (".json", ".jsonl", ".ndjson") or any(map(_JSON_INSIDE.search, lines)):
+        return "json"
+    if suffix in (".srt", ".vtt"):
+        return "vtt"
+    if log.columns.chosen or looks_like_a_table(log, "\t" if suffix == ".txt" else ",\t"):
+        return "csv"  # whose reader says what the header lacks
+    if re.match(r"\s*<(\?xml|!doctype|html)", lines[0], re.IGNORECASE):
+        raise BadLine(log.head[0][0], "this is a web page or XML, not a log.")
+    return "dialogue" if are_labelled(lines) else "text"

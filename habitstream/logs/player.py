@@ -1,0 +1,84 @@
+"""Plays a log's turns through the live code path."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from hashlib import blake2b
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from habitstream import Catchphrase, HabitStream, Removal, Session, StoreError, Update
+from habitstream.logs.turn import Turn
+
+_OPEN_CONVERSATIONS = 16  # of one speaker at once; one that is silent for longer than the others starts afresh
+
+
+class Played(NamedTuple):
+    """A turn, its clean text, and its speaker's habits after it."""
+
+    turn: Turn
+    text: str
+    removed: tuple[Removal, ...]
+    catchphrases: list[Catchphrase]
+    hint: str
+
+
+class _Speaker:
+    def __init__(self, stream: HabitStream) -> None:
+        self._stream = stream
+        self._sessions: dict[str | None, Session] = {}  # the latest last
+
+    def say(self, turn: Turn) -> tuple[Session, Update]:
+        session = self._sessions.pop(turn.session, None) or self._stream.session(turn.user)
+        self._sessions[turn.session] = session
+        if len(self._sessions) > _OPEN_CONVERSATIONS:
+            self._sessions.pop(next(iter(self._sessions))).close()
+        *units, last = turn.pieces
+        for unit in units:
+            session.feed(unit)
+            session.end_unit()
+        session.feed(last)
+        # Logs often number their turns afresh in each conversation or file: only a true repeat may go uncounted.
+        identity = None if turn.id is None else _digest(turn.id, turn.session, len(turn.text))
+        update = session.end_turn(topic=turn.topic, id=identity)
+        if update.save_error:
+            raise StoreError(f"A turn was not saved: {update.save_error}")
+        return session, update
+
+    def leave(self) -> None:
+        for session in self._sessions.values():
+            session.close()
+
+
+def play(settings: Mapping[str, Any], turns: Iterable[Turn]) -> Iterator[Played]:
+    """Yield each turn as a `HabitStream(**settings)` hears it."""
+    with _stream(settings) as stream:
+        speakers: defaultdict[object, _Speaker] = defaultdict(lambda: _Speaker(stream))
+        for turn in turns:
+            yield _played(turn, *speakers[turn.speaker].say(turn))
+
+
+def play_to_the_end(settings: Mapping[str, Any], turns: Iterable[Turn]) -> list[Played]:
+    """Return each speaker's last turn. `turns` come speaker by speaker."""
+    last_turns = []
+    with _stream(settings) as stream:
+        for _, own in groupby(turns, attrgetter("speaker")):
+            speaker = _Speaker(stream)
+            for turn in own:
+                heard = speaker.say(turn)
+            last_turns.append(_played(turn, *heard))
+            speaker.leave()
+    return last_turns
+
+
+def _played(turn: Turn, session: Session, update: Update) -> Played:
+    return Played(turn, update.text, update.removed, session.catchphrases(), session.style_hint())
+
+
+def _stream(settings: Mapping[str, Any]) -> HabitStream:
+    return HabitStream(**settings, max_profiles=sys.maxsize)  # it lives for one part of a log, which bounds them
+
+
+def _digest(*values: object) -> str:
+    return blake2b(ascii(values).encode(), digest_size=12).hexdigest()

@@ -1,0 +1,87 @@
+"""JSON: lines, arrays and indented values, as turns or as chat messages."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from habitstream.logs.columns import json_kind, plain
+from habitstream.logs.log import Log, PlacedTurns
+from habitstream.logs.source import MAX_RECORD_BYTES, BadLine, Lines, Place
+from habitstream.logs.turn import Turn
+
+Values = Iterator[tuple[Place, Any]]
+
+_decode = json.JSONDecoder().raw_decode
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]+|Done!)*")  # sherpa-onnx's server signs off so
+_TURN_LISTS = {"messages", "conversation", "conversations", "contents", "dialogue", "turns", "utterances", "data"}
+_CHAT_CONTENT = {"parts": "role", "value": "from"}  # Gemini's and ShareGPT's names for it, each beside that key
+
+
+def json_values(lines: Lines) -> Values:
+    """Yield each value, on however many lines it lies, with its first line's number."""
+    for number, text in lines:
+        start = counted = 0
+        while (start := _BETWEEN_VALUES.match(text, start).end()) < len(text):  # type: ignore[union-attr]
+            number, counted = number + text.count("\n", counted, start), start
+            try:
+                value, start = _decode(text, start)
+            except json.JSONDecodeError as error:
+                # No token crosses a line, so a value is only unfinished if the fault is at the very end.
+                if text[error.pos :].strip() or not (more := _take(lines, len(text) - start)):
+                    line = number + text[start : error.pos].rstrip().count("\n")
+                    cause = f"{error.msg.removesuffix(' at')} at {text[error.pos : error.pos + 12]!r}"
+                    raise BadLine(line, f"not valid JSON: {cause.replace(repr(''), 'the end')}.") from None
+                text, start, counted = text[start:] + more, 0, 0
+                if len(text) > 2 * MAX_RECORD_BYTES:
+                    raise BadLine(number, f"a JSON value is limited to {MAX_RECORD_BYTES >> 20} MiB.") from None
+            except (ValueError, RecursionError):
+                raise BadLine(number, "the JSON is nested too deeply, or has an endless number.") from None
+            else:
+                yield number, value
+
+
+def _take(lines: Lines, characters: int) -> str:
+    """Return about this much more text: doubling keeps the parsing of a long value linear."""
+    taken = []
+    for _, line in lines:
+        taken.append("\n" + line)
+        if (characters := characters - len(line) - 1) < 0:
+            break
+    return "".join(taken)
+
+
+def items(place: Place, values: list[Any]) -> Values:
+    return ((f"{place}, item {number}", value) for number, value in enumerate(values, 1))
+
+
+def read_records(log: Log, values: Values) -> PlacedTurns:
+    outer = Turn("", session=log.name)
+    for count, (place, value) in enumerate(values):
+        # A file that is one list of turns is one conversation, and in a file of lists each is another.
+        listed = _conversation(log, place, outer) if count and isinstance(value, list) else outer
+        yield from _turns(log, place, value, listed)
+
+
+def _turns(log: Log, place: Place, value: Any, outer: Turn, depth: int = 0) -> PlacedTurns:
+    if isinstance(value, dict):
+        if "text" not in log.columns.find(tuple(value)):
+            lists = [key for key in value if plain(key) in _TURN_LISTS and isinstance(value[key], list)]
+            if lists:
+                labels = {key: inner for key, inner in value.items() if key not in lists and key != "name"}
+                outer = _conversation(log, place, outer)
+                outer = Turn("", *log.columns.labels(place, labels, outer))
+                yield from _turns(log, place, value[lists[0]], outer, depth)
+                return
+            value = {("content" if _CHAT_CONTENT.get(key) in value else key): inner for key, inner in value.items()}
+        if turn := log.columns.turn(place, value, outer):
+            yield place, turn
+    elif isinstance(value, list) and depth < 3:
+        for at, item in items(place, value):
+            yield from _turns(log, at, item, _conversation(log, at, outer) if type(item) is list else outer, depth + 1)
+    else:
+        raise BadLine(place, f'a turn is an object such as {{"text": "はい"}}, not {json_kind(value)}.')
+
+
+def _conversation(log: Log, place: Place, outer: Turn) -> Turn:
+    return outer._replace(session=f"{log.name}, line {place}" if log.name else f"line {place}")

@@ -1,0 +1,124 @@
+"""From a path to lines of text."""
+
+import codecs
+import gzip
+import io
+import os
+import re
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from habitstream.errors import InputError
+
+MAX_RECORD_BYTES = 1 << 28  # of a line, or of a JSON value
+
+_BLOCK_BYTES = 1 << 18
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_ENCODINGS = ["utf_8", "cp932", "euc_jp", "utf_16"]
+_LOG_NAME = re.compile(r"[^.~].*\.(jsonl?|ndjson|csv|tsv|tab|srt|vtt|txt|text|log|xml)(\.\d+)?(\.gz)?", re.IGNORECASE)
+
+
+Place = int | str  # a line's number, perhaps with an item in it
+Lines = Iterator[tuple[int, str]]  # numbered, and without their ends
+
+
+class BadLine(Exception):
+    """What is wrong at a line of a log."""
+
+    def __init__(self, place: Place, cause: object) -> None:
+        super().__init__(f"line {place}: {cause}")
+
+
+def shown(path: str) -> str:
+    return "standard input" if path == "-" else path
+
+
+def files_of(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
+    """Yield the paths, each folder replaced by the logs at any depth in it: 2.csv before 10.csv."""
+    for path in map(Path, paths):
+        if str(path) == "-" or not path.is_dir():
+            yield str(path)
+            continue
+        logs = [
+            str(file)
+            for file in path.rglob("*")
+            if _LOG_NAME.fullmatch(file.name)
+            and file.is_file()
+            and not any(folder.startswith(".") for folder in file.relative_to(path).parts)
+        ]
+        if not logs:
+            raise InputError(f"{path} holds no log: no .jsonl, .json, .csv, .tsv, .srt, .vtt, .txt, .log or .xml file.")
+        yield from sorted(logs, key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name))
+
+
+def read_lines(path: str, encoding: str | None) -> Iterator[str]:
+    """Yield the lines of a file or of standard input (-), gzipped or not, with their ends, as soon as they arrive."""
+    try:
+        with ExitStack() as stack:
+            binary: Any = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))
+            if binary.peek(1).startswith(b"\x1f\x8b"):
+                binary = stack.enter_context(gzip.open(binary))
+            yield from _lines(binary, encoding)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{shown(path)} is a truncated or damaged gzip file: {error}.") from error
+    except OSError as error:
+        raise InputError(f"{shown(path)} cannot be read: {error.strerror}.") from error
+    except BadLine as error:
+        raise InputError(f"{shown(path)}, {error}") from error
+
+
+def _lines(binary: io.BufferedIOBase, encoding: str | None) -> Iterator[str]:
+    decoder = _decoder(encoding) if encoding else None
+    number, rest, more = 1, "", True
+    while more:
+        block = binary.read1(_BLOCK_BYTES)
+        more = bool(block)
+        if more and not block.endswith(b"\n"):
+            block += binary.readline(MAX_RECORD_BYTES)
+        if number == 1 and not encoding:
+            _check_is_text(block)
+        if decoder is None and not block.isascii():
+            decoder = _decoder(encoding := _recognise(block))
+        try:
+            text = rest + (decoder.decode(block, final=not more) if decoder else block.decode())
+        except UnicodeError as error:
+            raise BadLine(number, f"the text from here on is not {encoding}: {error}.") from error
+        lines = io.StringIO(text.removeprefix("\ufeff") if number == 1 else text, newline="").readlines()
+        rest = lines.pop() if more and lines and not lines[-1].endswith("\n") else ""
+        if len(block) > MAX_RECORD_BYTES or len(rest) > MAX_RECORD_BYTES:
+            raise BadLine(number + len(lines), f"a line is limited to {MAX_RECORD_BYTES >> 20} MiB.")
+        damaged = _UNDECODED.search(text)
+        for line in lines:
+            if damaged and _UNDECODED.search(line):
+                raise BadLine(number, f"some bytes are not {encoding}. Mend them, or name the right --encoding.")
+            yield line
+            number += 1
+
+
+def _check_is_text(start: bytes) -> None:
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise BadLine(1, "this is an Excel, Word or ZIP file. Save it as CSV or text, or unpack it.")
+    if b"\n\0" in start and not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise BadLine(1, "this is not text, or it is UTF-16 with no BOM, which needs --encoding utf-16-le.")
+
+
+def _recognise(lines: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    whole = lines[: len(lines) // 2 * 2] if lines.endswith(b"\n") else lines  # UTF-16's newline has two bytes
+    # Stutters look like noise to the library, so no threshold; and what is valid as UTF-8 is UTF-8.
+    matches = from_bytes(whole, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
+    return min((match.encoding for match in matches), key=lambda name: name != "utf_8", default="utf_8")
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise InputError(f"{encoding} is not an encoding. Try utf-8, cp932, euc-jp or utf-16.") from None
+    name = codecs.lookup(encoding).name
+    return codecs.getincrementaldecoder("cp932" if name == "shift_jis" else name)("surrogateescape")  # ① and 髙
