@@ -1,0 +1,53 @@
+"""Whisper: a result of openai-whisper, its API, transformers or whisper.cpp, or one segment of faster-whisper."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from habitstream.recognisers.decoder import Decoder
+from habitstream.recognisers.fields import get, items, label, number, string
+from habitstream.recognisers.turn import Final, Word
+
+_SEGMENTS = ("segments", "chunks", "transcription")
+_SIGN_OFF = re.compile(r"\W*(最後まで)?ご(視聴|覧)(いただき|頂き)?ありがとうございま(した|す)\W*")
+_SILENT = 0.6  # Whisper's own default for no_speech_prob
+
+
+class Whisper(Decoder):
+    name = "whisper"
+    _elapsed = 0.0  # every result's clock starts at zero
+
+    @staticmethod
+    def _fits(message: Any) -> bool:
+        if get(message, *_SEGMENTS) is None:
+            return get(message, "text") is not None and get(message, "avg_logprob", "no_speech_prob") is not None
+        segments = items(message, *_SEGMENTS)
+        if not segments:
+            return bool(get(message, "text") == "")
+        return None not in (get(segments[0], "text"), get(segments[0], "start", "timestamp", "offsets"))
+
+    def _read(self, message: Any) -> Iterator[Final]:
+        if not (segments := items(message, *_SEGMENTS)):
+            yield _final(message, 0) if get(message, *_SEGMENTS) is None else Final(string(message, "text"))
+            return
+        finals = [_final(segment, self._elapsed) for segment in segments]
+        self._elapsed = finals[-1].end or finals[-1].start or self._elapsed
+        yield from finals if self._turns == "pauses" else (final._replace(ends_turn=False) for final in finals)
+        yield Final("", ends_turn=True)
+
+
+def _final(segment: Any, elapsed: float) -> Final:
+    def seconds(source: Any, name: str, per: float = 1) -> float | None:
+        time = number(source, name, per=per)
+        return None if time is None else elapsed + time
+
+    if offsets := get(segment, "offsets"):
+        start, end = seconds(offsets, "from", 1000), seconds(offsets, "to", 1000)
+    else:
+        times = dict(zip(("start", "end"), items(segment, "timestamp"), strict=False)) or segment
+        start, end = seconds(times, "start"), seconds(times, "end")
+    text = string(segment, "text")
+    if _SIGN_OFF.fullmatch(text) and (number(segment, "no_speech_prob") or 0) > _SILENT:
+        text = ""
+    words = [Word(string(w, "word", "text"), seconds(w, "start"), seconds(w, "end")) for w in items(segment, "words")]
+    return Final(text, words, start, end, label(segment, "speaker"))
