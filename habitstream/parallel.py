@@ -4,17 +4,17 @@ import os
 import pickle
 from array import array
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 from tempfile import SpooledTemporaryFile
 from typing import Any, TypeVar
 
 from habitstream.logs import Turn
-from habitstream.workers import cores, dask_workers, local_workers
+from habitstream.workers import cores, dask_workers, local_workers, wanted
 
 Result = TypeVar("Result")
 Progress = Callable[[int, int | None], None]
@@ -57,7 +57,7 @@ def map_turns(
     *,
     scheduler: str | None = None,
     by_speaker: bool = True,
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Like `map_speakers` for a function that yields one result a turn. The results come in the log's order.
 
     If no result depends on an earlier turn, `by_speaker=False` lets processes share even one speaker's turns.
@@ -157,7 +157,7 @@ def _turns(batches: Iterable[bytes]) -> Iterator[Turn]:
 
 
 def _work(function: Callable[[Iterator[Turn]], Result], batches: list[bytes]) -> Result:
-    return function(_turns(batches))
+    return function(takewhile(lambda _: wanted(), _turns(batches)))
 
 
 def _listed(function: Callable[[Iterator[Turn]], Iterable[Result]], part: Iterator[Turn]) -> list[Result]:

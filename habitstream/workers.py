@@ -10,6 +10,13 @@ from typing import Any
 
 from habitstream.errors import HabitStreamError, InputError
 
+_abandoned: Any = None  # in a local worker, a flag that it shares with its parent
+
+
+def wanted() -> bool:
+    """Tell a task whether to go on. Killing a worker instead could leave its parent waiting for half a result."""
+    return _abandoned is None or not _abandoned.value
+
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -18,27 +25,33 @@ def cores() -> int:
 @contextmanager
 def local_workers(count: int) -> Iterator[tuple[Executor, int]]:
     from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import RawValue
 
-    executor = ProcessPoolExecutor(count, initializer=_end_with_parent)
+    abandoned = RawValue("b", False)
+    executor = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(abandoned,))
     try:
         yield executor, count
     except BrokenExecutor as error:
         raise HabitStreamError("A worker process was killed, perhaps for memory. Try fewer --workers.") from error
     finally:
+        abandoned.value = True
         executor.shutdown(cancel_futures=True)
 
 
+def _start_worker(abandoned: Any) -> None:
+    global _abandoned
+    _abandoned = abandoned
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
 def _end_with_parent() -> None:
-    import multiprocessing
+    from multiprocessing import parent_process
 
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_DFL)  # no traceback from each worker at Ctrl-C
-    threading.Thread(target=wait, daemon=True).start()
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 @contextmanager

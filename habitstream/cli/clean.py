@@ -7,8 +7,8 @@ import click
 
 from habitstream import HabitStream, InputError
 from habitstream.cli.options import encoding_option, repair_options
-from habitstream.logs.source import read_lines, shown
 from habitstream.report.marks import struck
+from habitstream.textfile import read_lines, shown
 
 
 @click.command("clean")

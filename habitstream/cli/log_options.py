@@ -15,7 +15,7 @@ from habitstream.cli.options import encoding_option, together
 from habitstream.errors import InputError
 from habitstream.logs import FORMATS, Turn, read_logs
 from habitstream.logs.columns import FIELDS
-from habitstream.logs.source import files_of
+from habitstream.logs.folders import files_of
 
 Reader = Callable[..., Iterator[Turn]]
 
@@ -51,7 +51,8 @@ def log_options(command: Callable[..., None]) -> Callable[..., None]:
         if output := rest.get("output"):
             _check_output(output, paths)
         columns = {field: name for field in FIELDS if (name := rest.pop(f"{field}_column"))}
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that a draft file is removed
+        usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so a draft file is removed
+        click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, usual))
 
         def read(*, times: bool = False) -> Iterator[Turn]:
             turns = read_logs(paths, format=format, encoding=encoding, columns=columns, user=user, times=times)

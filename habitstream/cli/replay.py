@@ -1,7 +1,8 @@
 """`habitstream replay`."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from habitstream.cli.options import habit_options, repair_options
 from habitstream.cli.terminal import progress_bar
 from habitstream.files import replacing
 from habitstream.logs.pace import paced
-from habitstream.logs.player import Played, play
+from habitstream.logs.player import play
 from habitstream.report.lines import as_json, as_transcript
 from habitstream.report.page import as_html
 from habitstream.report.sheet import as_csv
@@ -66,12 +67,13 @@ def command(
 
     with progress_bar(hidden=terminal) as progress, parallel.configured(workers, progress):
         if live:
-            replay: Iterator[Played] = play(settings, paced(read(times=True), speed or 1))
+            replay = play(settings, paced(read(times=True), speed or 1))
         else:
             replay = parallel.map_turns(
                 partial(play, settings), read(), scheduler=scheduler, by_speaker=settings["habits"]
             )
-        _write(_WRITERS[form](replay) if form else as_transcript(replay, terminal=terminal), output, flush=live)
+        with closing(replay):
+            _write(_WRITERS[form](replay) if form else as_transcript(replay, terminal=terminal), output, flush=live)
 
 
 def _write(pieces: Iterable[str], output: Path | None, *, flush: bool) -> None:

@@ -6,11 +6,12 @@ from itertools import chain, dropwhile, islice
 
 from habitstream.errors import InputError
 from habitstream.logs.columns import Columns
+from habitstream.logs.folders import files_of
 from habitstream.logs.formats import READERS, recognise_format
 from habitstream.logs.log import Log
-from habitstream.logs.source import BadLine, Lines, files_of, read_lines, shown
 from habitstream.logs.turn import Turn
 from habitstream.session import MAX_TURN_CHARACTERS
+from habitstream.textfile import BadLine, Lines, read_lines, shown
 
 __all__ = ["FORMATS", "Turn", "read_logs"]
 
@@ -49,6 +50,8 @@ def read_logs(
                 yield turn._replace(user=user) if user and turn.user is None else turn
         except BadLine as error:
             raise InputError(f"{shown(path)}, {error}") from error
+    for field in sorted(names.unseen):
+        raise InputError(f"No log has a column or key {names.chosen[field]!r}, which --{field}-column names.")
 
 
 def _opened(path: str, encoding: str | None) -> tuple[list[tuple[int, str]], Lines]:

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from habitstream.logs.source import BadLine, Place
 from habitstream.logs.times import seconds
 from habitstream.logs.turn import Turn
 from habitstream.session import MAX_LABEL_CHARACTERS
+from habitstream.textfile import BadLine, Place
 
 FIELDS = ("text", "user", "session", "topic", "id", "time")
 
@@ -24,7 +24,7 @@ _USUAL_NAMES = {
     "session": "session sessionid conversation conversationid dialogueid dialogid callid chatid threadid "
     "セッション セッションid 会話id 会話番号 対話id 対話番号 通話id",
     "topic": "topic subject theme 話題 トピック テーマ",
-    "id": "id turnid utteranceid messageid 発話id 発言id 発話番号 no 番号",
+    "id": "id turnid utteranceid messageid 発話id 発言id 発話番号 no",
     "time": "start starttime startms begin timestamp timestampms time timems datetime createdat "
     "開始 開始時刻 開始時間 時刻 日時 発話時刻 発話日時 タイムスタンプ 時間",
     "role": "role ロール 役割 from speaker 話者 sender",
@@ -49,6 +49,7 @@ class Columns:
 
     def __init__(self, chosen: Mapping[str, str], *, times: bool) -> None:
         self.chosen = chosen
+        self.unseen = set(chosen)
         self._times = times
         self._names = {field: [name] for field, name in chosen.items()}
         self._names |= {field: names.split() for field, names in _USUAL_NAMES.items() if field not in chosen}
@@ -63,15 +64,14 @@ class Columns:
                 if plain(name) in free:
                     found[field] = name if name in names else free[plain(name)]
                     del free[plain(name)]
+                    self.unseen.discard(field)
                     break
         return found
 
-    def missing(self, field: str, names: Iterable[str]) -> str:
-        """Say that a field is not among `names`."""
+    def lacks_text(self, names: Iterable[str]) -> str:
         there = ", ".join(name[:20] for name in list(names)[:12]) or "nothing"
-        if field in self.chosen:
-            return f"there is no {self.chosen[field]!r}, which --{field}-column names. There is: {there}."
-        return f'there is no "{field}", 発話 or the like. Name it with --{field}-column. There is: {there}.'
+        wanted = self.chosen.get("text", "text")
+        return f'there is no "{wanted}". Name the column or key of the words with --text-column. There is: {there}.'
 
     def turn(self, place: Place, record: Mapping[str, Any], outer: Turn) -> Turn | None:
         """Return the turn, or None for the agent's. What the record lacks comes from `outer`."""
@@ -82,7 +82,7 @@ class Columns:
                 return None
             user = user if user or plain(role) in _USER_ROLES else role
         if "text" not in found:
-            raise BadLine(place, self.missing("text", record))
+            raise BadLine(place, self.lacks_text(record))
         text = _text(place, found["text"], record[found["text"]])
         if text is None:
             return None

@@ -9,15 +9,15 @@ from pathlib import PurePath
 from habitstream.logs.log import Log, PlacedTurns
 from habitstream.logs.recognised import each_message, read_messages, read_recogniser
 from habitstream.logs.records import json_values, read_records
-from habitstream.logs.source import BadLine
 from habitstream.logs.subtitles import TIMING, read_subtitles
-from habitstream.logs.tables import find_header, looks_like_a_table, read_table
+from habitstream.logs.tables import has_header, looks_like_a_table, read_table
 from habitstream.logs.text import JULIUS_CONSOLE, are_labelled, read_dialogue, read_julius_console, read_text
 from habitstream.recognisers import DECODERS, recognise
+from habitstream.textfile import BadLine
 
 _JSON_START = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*([{\[]|\]\s*$|$))')
 _JSON_INSIDE = re.compile(r'\{\s*"[^"]{1,80}"\s*:')
-_AMIVOICE_FRAME = re.compile(r"[UA] \{|[SE] \d+$")
+_AMIVOICE_FRAME = re.compile(r"[UA] \{")
 _VOSK_LAYOUT = re.compile(r'\s*"text" : "')  # all that marks its results when they have no words
 _HEAD_MESSAGES = 100
 
@@ -30,7 +30,7 @@ def _read_json(log: Log) -> PlacedTurns:
     name = next(filter(None, map(recognise, messages)), None)
     if any(_VOSK_LAYOUT.match(line) for _, line in log.head) and all(len(message) == 1 for message in messages):
         name = "vosk"
-    if name is None or log.columns.chosen or any({"user", "text"} <= message.keys() for message in messages):
+    if name is None or "text" in log.columns.chosen or any({"user", "text"} <= message.keys() for message in messages):
         return read_records(log, chain(head, values))
     return read_messages(name, log, chain(head, values))
 
@@ -71,17 +71,15 @@ def recognise_format(path: str, log: Log) -> str:
         return "vtt"
     if any(JULIUS_CONSOLE.match(line) or DECODERS["julius"].recognises(line) for line in lines[:20]):
         return "julius"
-    if any(map(_AMIVOICE_FRAME.match, lines[:20])):
+    if any(map(_AMIVOICE_FRAME.match, lines)):
         return "amivoice"
-    header = find_header(log)
-    lone_name = header and header.number == log.head[0][0] and (suffix != ".txt" or log.columns.chosen)
-    if suffix in (".csv", ".tsv") or lone_name or (header and len(header.names) > 1):
+    if suffix in (".csv", ".tsv") or has_header(log, one_column=suffix != ".txt"):
         return "csv"
     if suffix in (".json", ".jsonl", ".ndjson") or any(map(_JSON_INSIDE.search, lines)):
         return "json"
     if suffix in (".srt", ".vtt"):
         return "vtt"
-    if log.columns.chosen or looks_like_a_table(log, "\t" if suffix == ".txt" else ",\t"):
+    if "text" in log.columns.chosen or looks_like_a_table(log, "\t" if suffix == ".txt" else ",\t"):
         return "csv"  # whose reader says what the header lacks
     if re.match(r"\s*<(\?xml|!doctype|html)", lines[0], re.IGNORECASE):
         raise BadLine(log.head[0][0], "this is a web page or XML, not a log.")

@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Mapping
 from hashlib import blake2b
 from itertools import groupby
 from operator import attrgetter
@@ -28,6 +28,8 @@ class _Speaker:
     def __init__(self, stream: HabitStream) -> None:
         self._stream = stream
         self._sessions: dict[str | None, Session] = {}  # the latest last
+        self._previous = Turn("")
+        self._ids_name_turns = True
 
     def say(self, turn: Turn) -> tuple[Session, Update]:
         session = self._sessions.pop(turn.session, None) or self._stream.session(turn.user)
@@ -39,19 +41,30 @@ class _Speaker:
             session.feed(unit)
             session.end_unit()
         session.feed(last)
-        # Logs often number their turns afresh in each conversation or file: only a true repeat may go uncounted.
-        identity = None if turn.id is None else _digest(turn.id, turn.session, len(turn.text))
-        update = session.end_turn(topic=turn.topic, id=identity)
+        update = session.end_turn(topic=turn.topic, id=self._identity(turn))
         if update.save_error:
             raise StoreError(f"A turn was not saved: {update.save_error}")
         return session, update
+
+    def _identity(self, turn: Turn) -> str | None:
+        """Only a turn that was logged twice may go uncounted.
+
+        Logs often number their turns afresh in each conversation, and a column named ID may hold the speaker's.
+        """
+        previous, self._previous = self._previous, turn
+        if turn.id is None:
+            return None
+        if (turn.id, turn.session) == (previous.id, previous.session) and turn.text != previous.text:
+            self._ids_name_turns = False
+        marks = ascii((turn.id, turn.session, len(turn.text)))  # not the text, since a store keeps a hash of this
+        return blake2b(marks.encode(), digest_size=12).hexdigest() if self._ids_name_turns else None
 
     def leave(self) -> None:
         for session in self._sessions.values():
             session.close()
 
 
-def play(settings: Mapping[str, Any], turns: Iterable[Turn]) -> Iterator[Played]:
+def play(settings: Mapping[str, Any], turns: Iterable[Turn]) -> Generator[Played, None, None]:
     """Yield each turn as a `HabitStream(**settings)` hears it."""
     with _stream(settings) as stream:
         speakers: defaultdict[object, _Speaker] = defaultdict(lambda: _Speaker(stream))
@@ -78,7 +91,3 @@ def _played(turn: Turn, session: Session, update: Update) -> Played:
 
 def _stream(settings: Mapping[str, Any]) -> HabitStream:
     return HabitStream(**settings, max_profiles=sys.maxsize)  # it lives for one part of a log, which bounds them
-
-
-def _digest(*values: object) -> str:
-    return blake2b(ascii(values).encode(), digest_size=12).hexdigest()

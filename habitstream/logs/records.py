@@ -7,13 +7,14 @@ from typing import Any
 
 from habitstream.logs.columns import json_kind, plain
 from habitstream.logs.log import Log, PlacedTurns
-from habitstream.logs.source import MAX_RECORD_BYTES, BadLine, Lines, Place
 from habitstream.logs.turn import Turn
+from habitstream.textfile import MAX_RECORD_BYTES, BadLine, Lines, Place
 
 Values = Iterator[tuple[Place, Any]]
 
 _decode = json.JSONDecoder().raw_decode
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]+|Done!)*")  # sherpa-onnx's server signs off so
+_DEEPEST = 8  # lists within lists
 _TURN_LISTS = {"messages", "conversation", "conversations", "contents", "dialogue", "turns", "utterances", "data"}
 _CHAT_CONTENT = {"parts": "role", "value": "from"}  # Gemini's and ShareGPT's names for it, each beside that key
 
@@ -58,6 +59,8 @@ def items(place: Place, values: list[Any]) -> Values:
 def read_records(log: Log, values: Values) -> PlacedTurns:
     outer = Turn("", session=log.name)
     for count, (place, value) in enumerate(values):
+        if count and value == []:
+            raise BadLine(place, "a turn is an object, not an empty list.")
         # A file that is one list of turns is one conversation, and in a file of lists each is another.
         listed = _conversation(log, place, outer) if count and isinstance(value, list) else outer
         yield from _turns(log, place, value, listed)
@@ -71,12 +74,12 @@ def _turns(log: Log, place: Place, value: Any, outer: Turn, depth: int = 0) -> P
                 labels = {key: inner for key, inner in value.items() if key not in lists and key != "name"}
                 outer = _conversation(log, place, outer)
                 outer = Turn("", *log.columns.labels(place, labels, outer))
-                yield from _turns(log, place, value[lists[0]], outer, depth)
+                yield from _turns(log, place, value[lists[0]], outer, depth + 1)
                 return
             value = {("content" if _CHAT_CONTENT.get(key) in value else key): inner for key, inner in value.items()}
         if turn := log.columns.turn(place, value, outer):
             yield place, turn
-    elif isinstance(value, list) and depth < 3:
+    elif isinstance(value, list) and depth < _DEEPEST:
         for at, item in items(place, value):
             yield from _turns(log, at, item, _conversation(log, at, outer) if type(item) is list else outer, depth + 1)
     else:

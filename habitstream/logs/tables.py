@@ -7,8 +7,8 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from habitstream.logs.log import Log, PlacedTurns
-from habitstream.logs.source import BadLine, Lines
 from habitstream.logs.turn import Turn
+from habitstream.textfile import BadLine, Lines
 
 _SEPARATORS = ",\t;"
 _HEADER_LINES = 30  # a title and notes may stand above the header
@@ -16,22 +16,31 @@ _LONGEST_HEADER = 20_000
 _WHOLE_NUMBER = re.compile(r"\d+\.0")
 
 
-class Header(NamedTuple):
+class _Header(NamedTuple):
     number: int
     separator: str
     names: tuple[str, ...]
 
 
-def find_header(log: Log) -> Header | None:
+def _find_header(log: Log) -> _Header | None:
     """Return the line that names the text and most other fields, or None."""
     headers = [
-        Header(number, separator, _cells(line, separator))
+        _Header(number, separator, _cells(line, separator))
         for number, line in log.head[:_HEADER_LINES]
         for separator in _SEPARATORS
         if len(line) < _LONGEST_HEADER
     ]
     headers = [header for header in headers if "text" in log.columns.find(header.names)]
     return max(headers, key=lambda h: (len(log.columns.find(h.names)), len(h.names), -h.number), default=None)
+
+
+def has_header(log: Log, *, one_column: bool) -> bool:
+    """Whether a line names columns, and is not just a turn that says 内容."""
+    if not (header := _find_header(log)):
+        return False
+    if len(header.names) == 1:
+        return one_column and header.number == log.head[0][0]
+    return header.separator in next((line for number, line in log.head if number > header.number), header.separator)
 
 
 def looks_like_a_table(log: Log, separators: str) -> bool:
@@ -62,17 +71,13 @@ def read_table(log: Log) -> PlacedTurns:
             yield number, turn
 
 
-def _checked_header(log: Log) -> Header:
-    header = find_header(log)
+def _checked_header(log: Log) -> _Header:
+    header = _find_header(log)
     if header is None:
         rows = ((number, _cells(line[:_LONGEST_HEADER], mark)) for number, line in log.head for mark in _SEPARATORS)
         number, names = max(rows, key=lambda row: sum(map(bool, row[1])))
-        raise BadLine(number, f"{log.columns.missing('text', names)} With no header, add one or use --format text.")
-    found = log.columns.find(header.names)
-    for field in log.columns.chosen:
-        if field not in found:
-            raise BadLine(header.number, log.columns.missing(field, header.names))
-    for name in found.values():
+        raise BadLine(number, f"{log.columns.lacks_text(names)} With no header, add one or use --format text.")
+    for name in log.columns.find(header.names).values():
         if header.names.count(name) > 1:
             raise BadLine(header.number, f"two columns are named {name}. Rename one.")
     return header

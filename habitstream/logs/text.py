@@ -7,7 +7,7 @@ from habitstream.logs.times import clock
 from habitstream.logs.turn import Turn
 from habitstream.recognisers.spacing import unspace
 
-_TIME = re.compile(r"\s*\[(\d+:[\d:.,]+)\]\s*")
+_TIME = re.compile(r"\s*(?:\[(\d+:[\d:.,]+)\]|(\d+:[\d:.,]+)\s(?=.{1,40}[:：]))")
 _LABEL = re.compile(
     r"\s*(?:\[([^\[\]]{1,40})\][:：]|([^:：、。？！<>\[\]]{1,40})(?:(?<!\d)[:：]|[:：](?!\d))(?!//))\s*"
 )
@@ -20,9 +20,14 @@ def split_label(line: str) -> tuple[str | None, str]:
     return (label[1] or label[2], line[label.end() :]) if label else (None, line)
 
 
+def _split_time(line: str) -> tuple[float | None, str]:
+    time = _TIME.match(line)
+    return (clock(time[1] or time[2]), line[time.end() :]) if time else (None, line)
+
+
 def are_labelled(lines: list[str]) -> bool:
     """Whether nearly every line starts with a name. One line alone may just hold a colon."""
-    names = [name for name, _ in (split_label(_TIME.sub("", line, 1)) for line in lines) if name]
+    names = [name for name, _ in (split_label(_split_time(line)[1]) for line in lines) if name]
     return len(names) >= max(0.8 * len(lines), 2) and (len(names) < 6 or len(set(names)) < len(names))
 
 
@@ -34,11 +39,11 @@ def read_dialogue(log: Log) -> PlacedTurns:
     """A line with no name goes to the speaker before."""
     user = None
     for number, line in log.lines:
-        time = _TIME.match(line)
-        name, text = split_label(line[time.end() if time else 0 :])
+        start, rest = _split_time(line)
+        name, text = split_label(rest)
         user = log.user(name) or user
         if text.strip():
-            yield number, Turn(text.strip(), user, log.name, start=clock(time[1]) if time else None)
+            yield number, Turn(text.strip(), user, log.name, start=start)
 
 
 def read_julius_console(log: Log) -> PlacedTurns:

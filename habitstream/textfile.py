@@ -3,11 +3,10 @@
 import codecs
 import gzip
 import io
-import os
 import re
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -19,7 +18,6 @@ MAX_RECORD_BYTES = 1 << 28  # of a line, or of a JSON value
 _BLOCK_BYTES = 1 << 18
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _ENCODINGS = ["utf_8", "cp932", "euc_jp", "utf_16"]
-_LOG_NAME = re.compile(r"[^.~].*\.(jsonl?|ndjson|csv|tsv|tab|srt|vtt|txt|text|log|xml)(\.\d+)?(\.gz)?", re.IGNORECASE)
 
 
 Place = int | str  # a line's number, perhaps with an item in it
@@ -35,24 +33,6 @@ class BadLine(Exception):
 
 def shown(path: str) -> str:
     return "standard input" if path == "-" else path
-
-
-def files_of(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
-    """Yield the paths, each folder replaced by the logs at any depth in it: 2.csv before 10.csv."""
-    for path in map(Path, paths):
-        if str(path) == "-" or not path.is_dir():
-            yield str(path)
-            continue
-        logs = [
-            str(file)
-            for file in path.rglob("*")
-            if _LOG_NAME.fullmatch(file.name)
-            and file.is_file()
-            and not any(folder.startswith(".") for folder in file.relative_to(path).parts)
-        ]
-        if not logs:
-            raise InputError(f"{path} holds no log: no .jsonl, .json, .csv, .tsv, .srt, .vtt, .txt, .log or .xml file.")
-        yield from sorted(logs, key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name))
 
 
 def read_lines(path: str, encoding: str | None) -> Iterator[str]:
