@@ -19,7 +19,7 @@ from habitstream.habits.tally import Tally
 from habitstream.japanese.script import normalise
 from habitstream.japanese.words import tokenise
 
-THRESHOLD = 6.0  # for the bundled population: the paper's 2.5 was for its own corpus
+THRESHOLD = 7.0  # for the bundled population: the paper's 2.5 was for its own corpus
 MAX_GRAMS = 20_000  # of one user; the one unsaid for longest makes room
 MAX_CELLS = 60_000
 SPEAKER, TOPIC, LEFT, RIGHT = range(4)

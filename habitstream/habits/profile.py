@@ -24,12 +24,12 @@ from habitstream.habits.phrases import Phrase
 from habitstream.habits.tally import TURN_SYLLABLES, Tally
 
 VERSION = 1
-HALF_LIFE = 250  # of the user's own turns
+HALF_LIFE = 300  # of the user's own turns
 FADE = 0.5 ** (1 / HALF_LIFE)
-MAX_PHRASES = 1_500  # the one unsaid for longest makes room
+MAX_PHRASES = 1_000  # the one unsaid for longest makes room
 MAX_SPELLINGS = 4  # of one phrase
 MAX_IDS = 1_000
-PEAKS = 6
+PEAKS = 10
 
 
 class Entry(NamedTuple):

@@ -2,30 +2,32 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from habitstream.habits.families import one_of_each_family
 from habitstream.habits.method import Catchphrase
 from habitstream.habits.phrases import Unit
 from habitstream.habits.population import Population
 from habitstream.habits.profile import FADE, Entry, Profile
 from habitstream.habits.tally import Tally
 
-KEEP = 0.55  # a phrase is gained at a score of 1, and kept down to this
+KEEP = 0.5  # a phrase is gained at a score of 1, and kept down to this
 FEWEST_TURNS = 4  # that hold the phrase
-MOST_CATCHPHRASES = 8
+LEAST_RATIO = 3  # of the user's rate to the population's, to gain a phrase
 SILENCE = 12  # a habit is lost when its own rate promised so many uses and none came
-WHOLE = 0.7  # an extension with this share of a phrase's uses takes its place
+MOST_CATCHPHRASES = 8
+SPOKEN_DENSITY = 0.085  # phrases a syllable. Where people use fewer, as in chat, each stands out more.
 
 
-@dataclass(frozen=True)
-class Settings:
-    """The model's free numbers. The defaults are those that tests/benchmarks/habits.py chooses on all speakers."""
+class Settings(NamedTuple):
+    """The numbers that labels chose. tests/benchmarks/habits.py cross-validates the choice."""
 
-    shape: float = 30  # of the gamma distribution of plain speakers' rates round the population's
-    chance: float = 0.4  # uses that anybody may make of any phrase
-    word: float = 16  # the surprise, times the root of the length, that an adverb or interjection needs
-    ending: float = 26
-    plain: float = 45
+    shape: float = 15  # of the gamma distribution of plain speakers' rates round the population's
+    chance: float = 0.2  # uses that anybody may make of any phrase
+    marker: float = 11.5  # the surprise, times the root of the length, that each kind of phrase needs
+    ending: float = 20
+    plain: float = 40
 
 
 @dataclass
@@ -34,15 +36,18 @@ class _Watch:
 
     turn: int = 0
     keys: set[str] = field(default_factory=set)
+    reported: set[str] = field(default_factory=set)  # at the end of the last turn
 
 
 class Salience:
     """Scores phrases by the deviance of their faded counts under a gamma-Poisson model of a plain speaker."""
 
-    def __init__(self, population: Population, settings: Settings = Settings()) -> None:  # noqa: B008, RUF100
-        self.population = population
-        self.settings = settings
-        self.weights = {"word": 1 / settings.word, "ending": 1 / settings.ending, "plain": 1 / settings.plain}
+    def __init__(self, population: Population, settings: Settings | None = None) -> None:
+        self.rate = population.rate
+        self._shape, self._chance, marker, ending, plain = settings or Settings()
+        density = min(max(float(population.phrase_rates.sum()) / SPOKEN_DENSITY, 0.7), 1)
+        needed = {"marker": marker, "ending": ending, "adverb": ending, "plain": plain}
+        self.weights = {kind: 1 / (density * surprise) for kind, surprise in needed.items()}
         self._watches: WeakKeyDictionary[Profile, _Watch] = WeakKeyDictionary()
 
     def scorer(self, profile: Profile) -> "_Scorer":
@@ -50,10 +55,10 @@ class Salience:
 
     def surprise(self, uses: float, expected: float) -> float:
         """Return the log-likelihood ratio, in nats, of the user's own rate against the population's."""
-        expected += self.settings.chance
+        expected += self._chance
         if uses <= expected:
             return 0.0
-        shape = self.settings.shape
+        shape = self._shape
         return uses * math.log(uses / expected) - (uses + shape) * math.log((uses + shape) / (expected + shape))
 
 
@@ -74,57 +79,47 @@ class _Scorer:
             watch.keys.update(profile.said_since(watch.turn))
             watch.turn = profile.turns
         turns, exposure = profile.totals_after(turn)
-        watched, held = set(), []
+        watched, held = set(), {}
         for key in watch.keys | self._open_keys:
-            entry = profile.entries.get(key)
-            if entry is None or entry.turns + (key in turn.counts) < FEWEST_TURNS:
+            entry, is_open = profile.entries.get(key), key in turn.counts
+            if entry is None or entry.turns + is_open < FEWEST_TURNS:
                 continue
-            if key in turn.counts:
+            if is_open:
                 entry = profile.entry_after(key, turn)
-            faded = FADE ** (turns - entry.last_turn)
-            uses, rate = entry.peaks[0] * faded, method.population.rate(key)
-            surprise = method.surprise(uses, rate * exposure)
-            length, kind = math.sqrt(len(key)), method.weights[entry.spellings[0][0].kind]
+            faded, rate = FADE ** (turns - entry.last_turn), method.rate(key)
+            uses, expected = entry.peaks[0] * faded, rate * exposure
+            if uses <= 2 * expected:
+                continue
+            usual = entry.spellings[0][0]
+            surprise, length, kind = method.surprise(uses, expected), math.sqrt(len(key)), method.weights[usual.kind]
             if (score := surprise * length * kind) < KEEP:
                 continue
             watched.add(key)
             if self._earned(entry, rate, 1 / (length * kind)) and not _fell_silent(entry, exposure, faded):
                 in_100_turns = 100 * (1 - FADE) / (1 - FADE**turns)
-                spelling = entry.spellings[0][0].spelling
-                rates = uses * in_100_turns, rate * exposure * in_100_turns
                 factors = {"surprise": surprise, "length": length, "kind": kind}
-                held.append((key, Catchphrase(spelling, score, entry.times, *rates, factors)))
+                rates = uses * in_100_turns, expected * in_100_turns
+                held[key] = Catchphrase(usual.spelling, score, entry.times, *rates, factors)
+        if len(held) > 1:
+            held = one_of_each_family(held, watch.reported)
         if turn.syllables:
             self._open_keys &= watched
         else:
-            watch.keys = watched
-        return _distinct(held) if len(held) > 1 else [found for _, found in held]
+            watch.keys, watch.reported = watched, set(held)
+        return list(held.values())[:MOST_CATCHPHRASES]
 
     def _earned(self, entry: Entry, rate: float, needed: float) -> bool:
-        """Whether the score reached 1 at one of the phrase's last uses. This steadies it with no state but counts."""
-        peaks = entry.peaks[: 2 * (entry.turns - FEWEST_TURNS + 1)]
-        return any(self._method.surprise(peaks[i], rate * peaks[i + 1]) >= needed for i in range(0, len(peaks), 2))
+        """Whether the phrase was gained at one of its last uses and kept since. This needs no state but the counts."""
+        peaks, surprise = entry.peaks, self._method.surprise
+        for index in range(0, min(len(peaks), 2 * (entry.turns - FEWEST_TURNS + 1)), 2):
+            uses, expected = peaks[index], rate * peaks[index + 1]
+            if uses >= LEAST_RATIO * expected and surprise(uses, expected) >= needed:
+                return True
+            if surprise(uses - 1, expected) < KEEP * needed:
+                break
+        return False
 
 
 def _fell_silent(entry: Entry, exposure: float, faded: float) -> bool:
     uses, then = entry.peaks[:2]
-    return uses * (exposure - then * faded) > SILENCE * max(then, 1_000)
-
-
-def _distinct(held: list[tuple[str, Catchphrase]]) -> list[Catchphrase]:
-    """Keep one of each family of pieces and extensions: the best, or its extension if that is what is mostly said."""
-    held.sort(key=lambda item: (-item[1].score, item[0]))
-    whole = [
-        (key, found)
-        for key, found in held
-        if not any(key != other and key in other and longer.rate >= WHOLE * found.rate for other, longer in held)
-    ]
-    kept: list[tuple[str, Catchphrase]] = []
-    for key, found in whole:
-        if not any(_related(key, found.phrase, other, better.phrase) for other, better in kept):
-            kept.append((key, found))
-    return [found for _, found in kept[:MOST_CATCHPHRASES]]
-
-
-def _related(key: str, spelling: str, other_key: str, other_spelling: str) -> bool:
-    return key in other_key or other_key in key
+    return uses * (exposure - then * faded) > SILENCE * max(then, 1_000)  # twenty turns are too few to promise a rate

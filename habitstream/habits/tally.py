@@ -3,7 +3,7 @@
 from habitstream.habits.phrases import Phrase, Unit
 
 TURN_SYLLABLES = 20  # people use some habits by the turn and some by the word, so a turn counts as this much more
-LONGEST_TURN = 200  # a turn of more syllables is scaled down to this many
+LONGEST_TURN = 300  # a turn of more syllables is scaled down to this many
 MOST_USES = 3  # in one turn, so that a recogniser's loop is little evidence
 
 
