@@ -54,6 +54,7 @@ class Client:
         self._connection: ClientConnection | None = None
         self._closed = False
         self._open_turn: list[dict[str, Any]] = []
+        self._turn_id = uuid.uuid4().hex
         self._reply: dict[str, Any] = {}
         self._call({"type": "preview", "text": ""}, retry=False)
 
@@ -68,7 +69,7 @@ class Client:
 
     def end_turn(self, *, topic: str | None = None, id: str | None = None) -> Update:
         """End the turn. Without an `id` it gets a random one, so that resending it is safe."""
-        return self._call({"type": "end_turn", "topic": topic, "id": uuid.uuid4().hex if id in (None, "") else id})
+        return self._call({"type": "end_turn", "topic": topic, "id": self._turn_id if id in (None, "") else id})
 
     def catchphrases(self) -> list[Catchphrase]:
         """Return the catchphrases as of the last reply."""
@@ -94,7 +95,7 @@ class Client:
         if reply["type"] == "error":
             raise InputError(reply["message"])
         if message["type"] == "end_turn":
-            self._open_turn.clear()
+            self._open_turn, self._turn_id = [], uuid.uuid4().hex
         elif message["type"] != "preview":
             self._open_turn.append(message)
         self._reply = reply

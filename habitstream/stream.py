@@ -45,6 +45,11 @@ class HabitStream:
         self._closed = False
 
     @property
+    def store_name(self) -> str | None:
+        """Where profiles are stored, without any password."""
+        return self._profiles.writer.store.name if self._profiles.writer else None
+
+    @property
     def store_error(self) -> str | None:
         """Why the store last failed, unless a turn has been saved since."""
         return self._profiles.writer.error if self._profiles.writer else None

@@ -67,8 +67,9 @@ if (Recognition) {
 byId("user").readOnly = Boolean(token);
 startOver(given.get("user") ?? "");
 
+// A sample is nobody's speech, so it plays anonymously, which a user's token does not allow.
+byId("samples").hidden = Boolean(token && given.get("user"));
 for (const { name, turns } of await (await fetch("samples.json")).json()) {
-  // A sample is nobody's speech, so it plays anonymously.
   const button = byId("samples").appendChild(element("button", name));
   toggles(button, (signal) => play(turns, link, signal), () => startOver(""));
 }

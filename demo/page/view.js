@@ -26,8 +26,8 @@ export function showUpdate(reply, endsTurn) {
   if (endsTurn && reply.raw) {
     byId("turns").appendChild(element("li")).append(...marked(reply));
     if (byId("turns").childElementCount > KEPT_TURNS) byId("turns").firstChild.remove();
+    showNotice(reply.save_error ? `Not saved. ${reply.save_error}` : "");
   }
-  if (endsTurn) showNotice(reply.save_error ? `Not saved. ${reply.save_error}` : "");
   byId("welcome").hidden = Boolean(reply.raw || byId("turns").firstChild);
   if (following) transcript.scrollTop = transcript.scrollHeight;
   showHabits(reply.catchphrases);
@@ -37,6 +37,7 @@ export function showUpdate(reply, endsTurn) {
 
 export function clear() {
   byId("turns").replaceChildren();
+  showNotice("");
   showUpdate({ raw: "", stable: "", removed: [], catchphrases: [], hint: "" }, true);
 }
 
@@ -84,7 +85,7 @@ function showHabits(catchphrases) {
 function explained({ count, rate, population_rate: others, factors }) {
   const short = (number) => Number(number.toPrecision(2));
   const product = Object.entries(factors).map(([name, value]) => `${name} ${short(value)}`).join(" × ");
-  return `Said ${count} times: ${short(rate)} in 100 turns, where others say it ${short(others)} times. Score: ${product}.`;
+  return `Said ${count} times: ${short(rate)} in 100 turns, others ${short(others)}.\n${product}`;
 }
 
 function habitRow(phrase) {

@@ -1,18 +1,20 @@
-"""One connection's session: a frame in, a reply out, and never long on the event loop."""
+"""One connection's session: a message in, a reply out, in steps that are each short."""
 
-import asyncio
 import logging
 import traceback
-from contextlib import suppress
+from collections.abc import Generator
 from typing import Any
 
 from habitstream.errors import InputError
-from habitstream.server.messages import Message, encode, habit_fields, parse, update_fields
+from habitstream.server.messages import Message, encode, encoded_habits, joined, parse, update_fields
 from habitstream.session import Session
-from habitstream.update import Update
+from habitstream.store.writer import Receipt
 
 MAX_TURN_CHARACTERS = 10_000  # half an hour of speech. Every reply repeats the turn, so this is below a session's limit
-_SLICE = 128  # characters cleaned before other connections get their go
+_SLICE = 128  # characters cleaned in one step
+
+# Yields None to let other connections have a go, or a receipt to wait for the store. Returns the reply.
+Steps = Generator[Receipt | None, None, bytes]
 
 logger = logging.getLogger("habitstream")
 
@@ -20,50 +22,42 @@ logger = logging.getLogger("habitstream")
 class Conversation:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._loading = session.receipt
         self._fed = 0
-        self._habits: dict[str, Any] | None = None
+        self._habits: dict[bool, bytes] = {}  # in each encoding. A preview leaves them as they were
 
-    async def answer(self, frame: str | bytes) -> bytes:
+    def answer(self, data: bytes, is_json: bool) -> Steps:
+        if self._loading:
+            yield self._loading
+            self._loading = None
         try:
-            reply = await self._reply(parse(frame))
+            message = parse(data, is_json)
+            if self._fed + len(message.text) > MAX_TURN_CHARACTERS:
+                raise InputError(f"A turn is limited to {MAX_TURN_CHARACTERS:,} characters. End this one first.")
+            reply = yield from (self._preview if message.type == "preview" else self._commit)(message)
+            if is_json not in self._habits:
+                self._habits[is_json] = encoded_habits(self._session, is_json)
+            return joined(encode(reply, is_json), self._habits[is_json], is_json)
         except InputError as error:
-            reply = {"type": "error", "message": str(error)}
+            problem = str(error)
         except Exception as error:
             # An exception's message may quote what was said, so only its type and place are logged.
             logger.error("%s in\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
-            reply = {"type": "error", "message": "habitstream failed on this message. See the server's log."}
-        return encode(reply, as_json=isinstance(frame, str))
+            problem = "habitstream failed on this message. See the server's log."
+        return encode({"type": "error", "message": problem}, is_json)
 
-    async def store_error(self) -> str | None:
-        """Wait for the session's last call to the store, and return why it failed, if it did."""
-        if not (receipt := self._session.receipt):
-            return None
-        with suppress(asyncio.TimeoutError):
-            await asyncio.wait_for(asyncio.wrap_future(receipt), receipt.patience)
-        return receipt.error()
+    def _preview(self, message: Message) -> Generator[None, None, dict[str, Any]]:
+        for end in range(_SLICE, len(message.text), _SLICE):
+            self._session.preview(message.text[:end])  # the session goes on from a preview that the next one extends
+            yield None
+        return update_fields([self._session.preview(message.text)])
 
-    async def _reply(self, message: Message) -> dict[str, Any]:
-        if self._fed + len(message.text) > MAX_TURN_CHARACTERS:
-            raise InputError(f"A turn is limited to {MAX_TURN_CHARACTERS:,} characters. End this one first.")
-        if message.type == "preview":
-            reply = update_fields([await self._preview(message.text)])
-        else:
-            self._habits = None
-            reply = await self._commit(message)
-        self._habits = self._habits or habit_fields(self._session)
-        return reply | self._habits
-
-    async def _preview(self, text: str) -> Update:
-        for end in range(_SLICE, len(text), _SLICE):
-            self._session.preview(text[:end])  # the session goes on from a preview that the next one extends
-            await asyncio.sleep(0)
-        return self._session.preview(text)
-
-    async def _commit(self, message: Message) -> dict[str, Any]:
+    def _commit(self, message: Message) -> Generator[Receipt | None, None, dict[str, Any]]:
         session, updates = self._session, []
+        self._habits.clear()
         for start in range(0, len(message.text), _SLICE):
             if start:
-                await asyncio.sleep(0)
+                yield None
             updates.append(session.feed(message.text[start : start + _SLICE]))
         self._fed += len(message.text)
         if message.type == "feed":
@@ -71,6 +65,9 @@ class Conversation:
         if message.type == "end_unit":
             return update_fields([*updates, session.end_unit()])
         self._fed = 0
-        updates.append(session.end_turn(topic=message.topic, id=message.id, wait=False))
-        error = await self.store_error()
-        return update_fields(updates) | {"saved": session.receipt is not None and not error, "save_error": error}
+        reply = update_fields([*updates, session.end_turn(topic=message.topic, id=message.id, wait=False)])
+        if not session.receipt:
+            return reply | {"saved": False, "save_error": None}
+        yield session.receipt
+        error = session.receipt.error()
+        return reply | {"saved": error is None, "save_error": error}

@@ -9,7 +9,7 @@ from habitstream.errors import InputError
 from habitstream.session import Session, label
 from habitstream.update import Update
 
-MAX_MESSAGE_SIZE = 128 * 1024  # holds the longest turn, even with every character escaped
+MAX_MESSAGE_BYTES = 128 * 1024  # holds the longest turn, even with every character escaped
 _TYPES = ("preview", "feed", "end_unit", "end_turn")
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
@@ -21,16 +21,14 @@ class Message(NamedTuple):
     id: str | None = None
 
 
-def parse(frame: str | bytes) -> Message:
+def parse(data: bytes, is_json: bool) -> Message:
     """Return the message in a frame, checked whole so that a bad one changes nothing."""
-    if len(frame) > MAX_MESSAGE_SIZE:
-        raise InputError(f"A message is limited to {MAX_MESSAGE_SIZE // 1024} KiB.")
+    if len(data) > MAX_MESSAGE_BYTES:
+        raise InputError(f"A message is limited to {MAX_MESSAGE_BYTES // 1024} KiB.")
     try:
-        fields = json.loads(frame) if isinstance(frame, str) else msgpack.unpackb(frame)
+        fields = json.loads(data.decode()) if is_json else msgpack.unpackb(data)
     except (ValueError, TypeError, RecursionError):
-        raise InputError(
-            "A text frame must hold JSON." if isinstance(frame, str) else "A binary frame must hold msgpack."
-        ) from None
+        raise InputError("A text frame must hold JSON." if is_json else "A binary frame must hold msgpack.") from None
     if not isinstance(fields, dict):
         raise InputError('A message must be an object, such as {"type": "feed", "text": "はい"}.')
     kind, text = fields.get("type"), fields.get("text")
@@ -45,8 +43,15 @@ def parse(frame: str | bytes) -> Message:
     return Message(kind, text, label(fields.get("topic"), "topic"), label(fields.get("id"), "turn id"))
 
 
-def habit_fields(session: Session) -> dict[str, Any]:
-    return {"catchphrases": list(map(vars, session.catchphrases())), "hint": session.style_hint()}
+def encoded_habits(session: Session, is_json: bool) -> bytes:
+    return encode({"catchphrases": list(map(vars, session.catchphrases())), "hint": session.style_hint()}, is_json)
+
+
+def joined(first: bytes, second: bytes, is_json: bool) -> bytes:
+    """Merge two encoded objects of under 16 fields in all. Habits are most of a reply, and seldom change."""
+    if is_json:
+        return first[:-1] + b"," + second[1:]
+    return bytes([first[0] + (second[0] & 0x0F)]) + first[1:] + second[1:]  # a small map's first byte holds its size
 
 
 def update_fields(updates: list[Update]) -> dict[str, Any]:
@@ -71,9 +76,9 @@ def update_fields(updates: list[Update]) -> dict[str, Any]:
     }
 
 
-def encode(reply: dict[str, Any], as_json: bool) -> bytes:
+def encode(reply: dict[str, Any], is_json: bool) -> bytes:
     # A lone surrogate, as JavaScript makes by slicing an emoji, goes back as a JSON escape. msgpack has no form for it.
-    if as_json:
+    if is_json:
         return _to_json(reply).encode(errors="backslashreplace")
     packed: bytes = msgpack.packb(reply, unicode_errors="replace")
     return packed

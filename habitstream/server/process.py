@@ -8,12 +8,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from habitstream.errors import InputError
-from habitstream.server.service import Service
+from habitstream.server.service import MAX_VISITORS, Service
 
 
 def run(service: Service, host: str, port: int, announce: Callable[[str], None]) -> None:
     """Serve until SIGTERM or SIGINT."""
-    _allow_open_files(2 * service.max_connections + 1024)
+    _allow_open_files(service.max_connections + 2 * MAX_VISITORS)
     with service.stream.session() as session:  # so that no caller waits for the dictionary to load
         session.feed("はい、かしこ、かしこまりました")
         session.end_turn()
@@ -28,10 +28,11 @@ async def _serve(service: Service, host: str, port: int, announce: Callable[[str
         with suppress(NotImplementedError):  # Windows
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     try:
-        async with service.listening(host, port) as server:
-            address = f"[{host}]" if ":" in host else host
-            address += f":{next(iter(server.sockets)).getsockname()[1]}"
-            announce(f"Demo page:  http://{address}/\nWebsocket:  ws://{address}/ws")
+        async with service.listening(host, port) as bound:
+            address = f"[{host}]:{bound}" if ":" in host else f"{host}:{bound}"
+            announce(
+                f"Demo page:  http://{address}/\nWebsocket:  ws://{address}/ws\nProfiles:   {service.stream.store_name}"
+            )
             await stop.wait()
     except OSError as error:
         raise InputError(f"Cannot listen on {host} port {port}: {error.strerror}. Check --host and --port.") from None

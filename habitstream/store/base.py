@@ -43,7 +43,7 @@ class Store(Protocol):
         """Add changes under each user's key, and return the new heads."""
 
     def read(self, key: bytes, seen: Head | None) -> History:
-        """Return what came after `seen` if the head continues it, or else the whole history."""
+        """Return what came after `seen`, or else the whole history."""
 
     def fold(self, key: bytes, history: History, snapshot: bytes) -> None:
         """Put a snapshot in place of a whole history, unless the user was folded or forgotten since it was read."""
