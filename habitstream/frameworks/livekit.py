@@ -5,9 +5,8 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeGuard
-from weakref import WeakSet
 
-from livekit.agents import Agent, AgentSession, ConversationItemAddedEvent, UserInputTranscribedEvent
+from livekit.agents import AgentSession, ConversationItemAddedEvent, UserInputTranscribedEvent
 from livekit.agents.llm import ChatContext, ChatMessage
 
 from habitstream.errors import InputError
@@ -51,7 +50,7 @@ class _Turn(NamedTuple):
 class _Hooks:
     def __init__(self, call: Call, agent_session: AgentSession[Any]) -> None:
         self._call, self._agent_session = call, agent_session
-        self._wrapped: WeakSet[Agent] = WeakSet()
+        self._own: dict[Any, tuple[Any, Any]] = {}  # each wrapped agent's own hooks
         self._counted: deque[_Turn] = deque(maxlen=4)  # but not yet in the history
         self._early: ChatMessage | None = None  # what the latest pre-emptive reply answers
 
@@ -72,15 +71,17 @@ class _Hooks:
     def closed(self) -> None:
         self._call.end_turn(self._call.unclaimed())
         self._call.hang_up()
+        for agent, own in self._own.items():  # an agent may go on to serve another user
+            agent.on_user_turn_completed, agent.llm_node = own
+        self._own.clear()
 
     def wrap_agent(self) -> None:
         """Wrap the current agent's own hooks, so that its class needs no change and a handoff is followed."""
         with guard(), suppress(RuntimeError):  # raised while there is no agent
             agent: Any = self._agent_session.current_agent
-            if agent in self._wrapped:
+            if agent in self._own:
                 return
-            self._wrapped.add(agent)
-            own_hook, own_node = agent.on_user_turn_completed, agent.llm_node
+            own_hook, own_node = self._own[agent] = agent.on_user_turn_completed, agent.llm_node
 
             async def on_user_turn_completed(turn_ctx: ChatContext, new_message: ChatMessage) -> None:
                 raw = _text(new_message)

@@ -1,18 +1,20 @@
 """Julius in module mode. A message is a line, a whole message, or any piece of the socket's text."""
 
 import html
+import io
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from habitstream.errors import InputError
 from habitstream.japanese.script import PAUSE
-from habitstream.recognisers.decoder import Decoder
+from habitstream.recognisers.decoder import Decoder, Turns
 from habitstream.recognisers.fields import as_text, number
 from habitstream.recognisers.spacing import unspace
 from habitstream.recognisers.turn import Final, Interim, Word
 
 MAX_RESULT_CHARACTERS = 1_000_000
+_MAX_TAG_CHARACTERS = 2_000
 _FRAMES_A_SECOND = 100
 
 # Not an XML parser, since Julius may leave CLASSID="<s>" unescaped.
@@ -25,7 +27,11 @@ _SILENCE = re.compile(r"[<\[]/?(s|sp|sil)[>\]]|sil[BE]|sp|")
 
 class Julius(Decoder):
     name = "julius"
-    _unread = ""
+
+    def __init__(self, *, turns: Turns = "recogniser") -> None:
+        super().__init__(turns=turns)
+        self._result = io.StringIO()  # an open RECOGOUT
+        self._tag = ""  # a tag that the last piece broke off in
 
     @staticmethod
     def _parse(message: object) -> str:
@@ -37,22 +43,38 @@ class Julius(Decoder):
     def _fits(message: Any) -> bool:
         return bool(_ANY_TAG.match(message))
 
-    def _read(self, message: Any) -> list[Interim | Final]:
-        text = self._unread + message
-        if text.lstrip(". \r\n")[:1] not in ("", "<"):
+    def _read(self, message: Any) -> Iterator[Interim | Final]:
+        text = self._tag + message
+        if not self._result.tell() and text.lstrip(". \r\n")[:1] not in ("", "<"):
             raise InputError("it does not start with a tag")
-        *pieces, unread = _RESULT_END.split(text)
-        results = [result for piece in pieces for result in _results(piece)]
-        # Statuses are dropped: what waits is an open result, or a tag that is broken off.
-        unread = unread[unread.find("<RECOGOUT") :] if "<RECOGOUT" in unread else unread.rpartition(">")[2]
-        if len(unread) > MAX_RESULT_CHARACTERS:
-            self._unread = ""
+        if self._result.tell() + len(text) > MAX_RESULT_CHARACTERS and not _RESULT_END.search(text):
+            self._result, self._tag = io.StringIO(), ""
             raise InputError(f"a result has no end within {MAX_RESULT_CHARACTERS:,} characters")
-        self._unread = unread.lstrip(". \r\n")
-        return results
+        *pieces, rest = _RESULT_END.split(text)
+        whole, opening, tag = rest.rpartition("<")
+        whole, self._tag = (rest, "") if ">" in tag or not opening else (whole, opening + tag)
+        if len(self._tag) > _MAX_TAG_CHARACTERS:
+            self._tag = ""
+            raise InputError(f"a tag has no end within {_MAX_TAG_CHARACTERS:,} characters")
+        for piece in pieces:
+            yield from _results(self._take() + piece)
+        if self._result.tell() or "<RECOGOUT" in whole:
+            self._result.write(whole)
+
+    def _held(self) -> list[Final]:
+        """Return the words of a final that the stream broke off in."""
+        try:
+            return [result for result in _results(self._take()) if isinstance(result, Final)]
+        except InputError:
+            return []
+
+    def _take(self) -> str:
+        text, self._result = self._result.getvalue(), io.StringIO()
+        return text
 
 
 def _results(text: str) -> Iterator[Interim | Final]:
+    text = text.rpartition("<RECOGOUT")[2]
     if not (best := _HYPOTHESIS.search(text)):
         yield Interim("")
         return

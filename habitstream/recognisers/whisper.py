@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from habitstream.recognisers.decoder import Decoder
@@ -10,6 +11,7 @@ from habitstream.recognisers.turn import Final, Word
 
 _SEGMENTS = ("segments", "chunks", "transcription")
 _SIGN_OFF = re.compile(r"\W*(最後まで)?ご(視聴|覧)(いただき|頂き)?ありがとうございま(した|す)\W*")
+_SENTENCE_END = re.compile(r"[すたねよかんい][。？！?!]\s*$")
 _SILENT = 0.6  # Whisper's own default for no_speech_prob
 
 
@@ -32,8 +34,14 @@ class Whisper(Decoder):
             return
         finals = [_final(segment, self._elapsed) for segment in segments]
         self._elapsed = finals[-1].end or finals[-1].start or self._elapsed
-        yield from finals if self._turns == "pauses" else (final._replace(ends_turn=False) for final in finals)
-        yield Final("", ends_turn=True)
+        for final, following in pairwise(finals):
+            if self._turns != "pauses":
+                yield final._replace(ends_turn=False)
+            else:
+                # Segments often swallow the silence between them. A loop stays in one turn, where it is no habit.
+                complete = _SENTENCE_END.search(final.text) and final.text.strip() != following.text.strip()
+                yield final._replace(ends_turn=True) if complete else final
+        yield finals[-1]._replace(ends_turn=True)
 
 
 def _final(segment: Any, elapsed: float) -> Final:

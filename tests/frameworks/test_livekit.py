@@ -165,6 +165,15 @@ async def test_a_handoff_is_followed():
 
 
 @in_loop
+async def test_an_agent_that_serves_a_second_call_adds_nothing_to_the_first():
+    agent, first, second = Agent(instructions=INSTRUCTIONS), HabitStream(), HabitStream()
+    for stream in (first, second):
+        async with livekit_call(stream, agent) as call:
+            await call.turn("こんにちは")
+    assert (turns_counted(first), turns_counted(second)) == (1, 1)
+
+
+@in_loop
 async def test_push_to_talk_follows_what_livekit_clears_and_commits():
     updates = []
     async with livekit_call(HabitStream(), None, {"turn_detection": "manual"}, on_turn=updates.append) as call:

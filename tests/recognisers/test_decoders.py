@@ -234,6 +234,11 @@ def test_julius_takes_the_first_rank_and_drops_silences():
     assert turns("julius", [message, '<REJECTED REASON="too short input"/>\n.\n']) == ["A&B 社"]
 
 
+def test_julius_keeps_the_whole_words_of_a_final_that_is_broken_off():
+    text = julius('SHYPO RANK="1"', WORDS)
+    assert turns("julius", [text[: text.index("かしこまり") + 2]]) == ["はいかしこ"]
+
+
 def test_julius_refuses_a_result_without_end():
     with pytest.raises(InputError, match="no end"):
         decode("julius", ["<RECOGOUT>", " " * 1_000_001])
@@ -262,6 +267,17 @@ def test_julius_refuses_a_result_without_end():
 )
 def test_whispers_other_shapes(message):
     assert (recognise(message), turns("whisper", [message])) == ("whisper", ["はい|では"])
+
+
+def test_a_saved_whisper_result_has_a_turn_for_each_sentence_but_a_fragment_or_loop_stays_together():
+    texts = ["かしこ。", "かしこまりました。", "そうです。", "そうです。", "では"]
+    result = {"segments": [{"start": n, "end": n + 1, "text": text} for n, text in enumerate(texts)]}
+    assert turns("whisper", [result], turns="pauses") == [
+        "かしこ。|かしこまりました。",
+        "そうです。|そうです。",
+        "では",
+    ]
+    assert len(turns("whisper", [result])) == 1
 
 
 def test_whisper_results_do_not_restate_each_other():
