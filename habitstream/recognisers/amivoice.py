@@ -56,4 +56,4 @@ def _times(source: Any) -> tuple[float | None, float | None]:
 
 
 def _unmark(text: str) -> str:
-    return _FILLER.sub(r"\1\2", text)
+    return _FILLER.sub(r"\1\2", text) if "%" in text else text

@@ -26,12 +26,13 @@ def parse(message: object) -> Any:
         raise InputError(f"it is not JSON ({error})") from None
 
 
-def get(source: object, *names: str) -> Any:
+def get(source: Any, *names: str) -> Any:
     """Return the first of these keys or attributes that is there and not null, else None."""
-    if not isinstance(source, dict) and isinstance(source, str | int | float | list):
+    is_dict = isinstance(source, dict)
+    if not is_dict and isinstance(source, (str, int, float, list)):
         raise InputError(f"{type(source).__name__} stands where an object with {names[0]!r} should")
     for name in names:
-        value = source.get(name) if isinstance(source, dict) else getattr(source, name, None)
+        value = source.get(name) if is_dict else getattr(source, name, None)
         if value is not None:
             return value
     return None
@@ -44,10 +45,11 @@ def need(source: object, *names: str) -> Any:
 
 
 def string(source: object, *names: str, required: bool = True) -> str:
-    value = need(source, *names) if required else get(source, *names)
-    if not isinstance(value, str | None):
-        raise InputError(f"{names[0]!r} is {type(value).__name__}, not text")
-    return value or ""
+    if isinstance(value := get(source, *names), str):
+        return value
+    if value is None and not required:
+        return ""
+    raise InputError(f"{names[0]!r} is {type(need(source, *names)).__name__}, not text")
 
 
 def flag(source: object, *names: str) -> bool:
@@ -74,15 +76,19 @@ def number(source: object, *names: str, per: float = 1) -> float | None:
     """Return a number divided by `per`. A protobuf duration, in any of its forms, counts in seconds."""
     if (value := get(source, *names)) is None:
         return None
-    if isinstance(value, timedelta):
-        return value.total_seconds()
     try:
-        if isinstance(value, dict):
-            value = float(value.get("seconds", 0)) + float(value.get("nanos", 0)) / 1e9
-        result = float(value.removesuffix("s") if isinstance(value, str) else value) / per
+        result = (value if isinstance(value, (float, int)) else _seconds(value)) / per
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"{names[0]!r} is not a number") from None
     return result if math.isfinite(result) else None
+
+
+def _seconds(value: Any) -> float:
+    if isinstance(value, timedelta):
+        return value.total_seconds()
+    if isinstance(value, dict):
+        return float(value.get("seconds", 0)) + float(value.get("nanos", 0)) / 1e9
+    return float(value.removesuffix("s") if isinstance(value, str) else value)
 
 
 def span(source: object, start: str, duration: str, per: float = 1) -> tuple[float | None, float | None]:
