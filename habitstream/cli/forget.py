@@ -11,6 +11,6 @@ from habitstream.stream import HabitStream
 @store_option
 def command(user: str, store: str) -> None:
     """Erase all that is stored about USER, for good."""
-    with HabitStream(store=store) as stream:
+    with HabitStream(habits=False, store=store) as stream:
         known = stream.forget(user)
     click.echo("The user is forgotten." if known else "The store holds no such user: nothing was erased.")

@@ -12,8 +12,7 @@ from websockets.datastructures import Headers
 
 from habitstream.errors import InputError
 
-SHORTEST_SECRET = 16
-
+_SECRET = re.compile("[!-~]{16,}")  # what a header carries unchanged
 _AUTHORITY = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::\d+)?", re.ASCII)
 _TOKEN = re.compile(r"(\d{1,12})\.[0-9a-f]{64}", re.ASCII)
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP")
@@ -51,8 +50,8 @@ class Access:
                 "Serving other machines needs a secret. "
                 "Set HABITSTREAM_SECRET, for example to the output of `openssl rand -hex 32`."
             )
-        if secret is not None and len(secret) < SHORTEST_SECRET:
-            raise InputError(f"The secret needs at least {SHORTEST_SECRET} characters.")
+        if secret is not None and not _SECRET.fullmatch(secret):
+            raise InputError("The secret needs at least 16 characters, all ASCII, with no space or line break.")
 
     def check_site(self, headers: Headers) -> None:
         """Refuse a foreign Host name, as DNS rebinding gives, and a page of another origin."""

@@ -1,6 +1,6 @@
 """One socket, on the sans-I/O layer of `websockets`.
 
-A message is answered in the callback that read it. With no task to wake, that takes half the time of the asyncio layer.
+A message is answered in the callback that read it. With no task to wake, that costs less than the asyncio layer does.
 """
 
 import asyncio
@@ -23,6 +23,7 @@ IDLE_CLOSE_CODE = 4408
 HANDSHAKE_SECONDS = 10
 CLOSE_SECONDS = 2
 PING_SECONDS = 20
+_LONG_STEP_SECONDS = 0.001  # a connection rests after one, which lets the store's thread run too
 
 _SILENT = logging.Logger("websockets", logging.CRITICAL)  # its records quote requests and frames
 
@@ -33,7 +34,7 @@ class Connection(asyncio.BufferedProtocol):
     So a client that floods or never reads gets its share of the time, and holds a bounded amount of memory.
     """
 
-    _buffer = memoryview(bytearray(4096))  # small, since all the frames of one read are parsed at once
+    _buffer = memoryview(bytearray(2048))  # small, since all the frames of one read are parsed at once
 
     def __init__(
         self,
@@ -124,7 +125,7 @@ class Connection(asyncio.BufferedProtocol):
     def _step(self) -> None:
         """Go on with the inbox, even after the client has left: a turn that arrived is still counted."""
         self.busy = False
-        awaited = None
+        awaited, started = None, self._loop.time()
         if self._inbox and self._conversation and not self._blocked:
             self._steps = self._steps or self._conversation.answer(*self._inbox[0])
             try:
@@ -138,6 +139,8 @@ class Connection(asyncio.BufferedProtocol):
         self._flush()
         if awaited:
             self._step_after(awaited)
+        elif self.busy and (took := self._loop.time() - started) > _LONG_STEP_SECONDS:
+            self._loop.call_later(took, self._step)
         elif self.busy:
             self._loop.call_soon(self._step)
 
@@ -155,13 +158,10 @@ class Connection(asyncio.BufferedProtocol):
         receipt.add_done_callback(wake)
 
     def _flush(self) -> None:
-        transport = self._transport
-        for data in self._protocol.data_to_send():
-            if transport.is_closing():
-                return
-            if data:
-                transport.write(data)
-            else:
+        transport, chunks = self._transport, self._protocol.data_to_send()
+        if chunks and not transport.is_closing():
+            transport.write(b"".join(chunks))
+            if not chunks[-1]:  # the end of the stream
                 self._deadline = self._loop.time() + CLOSE_SECONDS
                 with suppress(OSError):
                     transport.write_eof()

@@ -40,7 +40,7 @@ def demo_pages() -> dict[str, tuple[str, str]]:
     samples = [
         {
             "name": log.stem.lstrip("0123456789-"),
-            "turns": [{"text": turn.text, "topic": turn.topic} for turn in read_logs([log])],
+            "turns": [{"text": turn.text, "topic": turn.topic} for turn in read_logs([log], encoding="utf-8")],
         }
         for log in sorted((demo / "conversations").glob("*.jsonl"))
     ]

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from habitstream.errors import InputError
+from habitstream.errors import InputError, StoreError
 from habitstream.server.service import MAX_VISITORS, Service
 
 
@@ -17,6 +17,8 @@ def run(service: Service, host: str, port: int, announce: Callable[[str], None])
     with service.stream.session() as session:  # so that no caller waits for the dictionary to load
         session.feed("はい、かしこ、かしこまりました")
         session.end_turn()
+    with suppress(StoreError):  # a store that cannot be read is logged now, not at the first caller
+        service.stream.export("habitstream")
     gc.freeze()
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(service, host, port, announce))

@@ -90,11 +90,11 @@ def schedule(connections, seconds):
 
 
 def usage(server):
-    """Return the server's CPU seconds so far, and its resident megabytes."""
-    fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK"), int(
-        fields[21]
-    ) * resource.getpagesize() / 1e6
+    """Return the server's CPU seconds so far, and its megabytes of memory, less mapped files such as the dictionary."""
+    process = Path(f"/proc/{server.process.pid}")
+    ticks = (process / "stat").read_text().rpartition(")")[2].split()[11:13]
+    _, resident, mapped, *_ = map(int, (process / "statm").read_text().split())
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK"), (resident - mapped) * resource.getpagesize() / 1e6
 
 
 def measure(name, server, plan, options):

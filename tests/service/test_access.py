@@ -61,6 +61,7 @@ def test_a_bad_user_id_is_refused(server, query):
         (["--host", ""], "needs a secret"),
         (["--allow-host", "speech.example"], "needs a secret"),
         (["--secret", "short"], "at least 16"),
+        (["--secret", SECRET + "\n"], "line break"),
         (["--allow-origin", "app.example"], "not an origin"),
     ],
 )
