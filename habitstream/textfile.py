@@ -17,6 +17,7 @@ MAX_RECORD_BYTES = 1 << 28  # of a line, or of a JSON value
 
 _BLOCK_BYTES = 1 << 18
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_UTF8_KANA = re.compile(rb"(?:\xe3[\x81-\x83][\x80-\xbf]){2}")
 _ENCODINGS = ["utf_8", "cp932", "euc_jp", "utf_16"]
 
 
@@ -40,9 +41,10 @@ def read_lines(path: str, encoding: str | None) -> Iterator[str]:
     try:
         with ExitStack() as stack:
             binary: Any = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))
-            if binary.peek(1).startswith(b"\x1f\x8b"):
+            if (start := binary.peek(1)).startswith(b"\x1f\x8b"):
                 binary = stack.enter_context(gzip.open(binary))
-            yield from _lines(binary, encoding)
+            if start:  # a terminal tells its end only once
+                yield from _lines(binary, encoding)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{shown(path)} is a truncated or damaged gzip file: {error}.") from error
     except OSError as error:
@@ -82,16 +84,24 @@ def _lines(binary: io.BufferedIOBase, encoding: str | None) -> Iterator[str]:
 def _check_is_text(start: bytes) -> None:
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadLine(1, "this is an Excel, Word or ZIP file. Save it as CSV or text, or unpack it.")
-    if b"\n\0" in start and not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    marked = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if not marked and 2 * start.count(b"\n\0") > start.count(b"\n"):
         raise BadLine(1, "this is not text, or it is UTF-16 with no BOM, which needs --encoding utf-16-le.")
 
 
 def _recognise(lines: bytes) -> str:
+    """UTF-8 comes first, even if damaged: read as Shift_JIS, it would be nonsense with no error."""
+    if _UTF8_KANA.search(lines):
+        return "utf_8"
     from charset_normalizer import from_bytes
 
-    whole = lines[: len(lines) // 2 * 2] if lines.endswith(b"\n") else lines  # UTF-16's newline has two bytes
-    # Stutters look like noise to the library, so no threshold; and what is valid as UTF-8 is UTF-8.
-    matches = from_bytes(whole, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
+    matches = from_bytes(
+        lines[: len(lines) // 2 * 2] if lines.endswith(b"\n") else lines,  # UTF-16's newline has two bytes
+        cp_isolation=_ENCODINGS,
+        cp_exclusion=["cp932"] if b"\xff" in lines else [],  # which Python alone takes for a character
+        threshold=float("inf"),  # stutters look like noise
+        preemptive_behaviour=False,
+    )
     return min((match.encoding for match in matches), key=lambda name: name != "utf_8", default="utf_8")
 
 

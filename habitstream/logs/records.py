@@ -14,6 +14,7 @@ Values = Iterator[tuple[Place, Any]]
 
 _decode = json.JSONDecoder().raw_decode
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]+|Done!)*")  # sherpa-onnx's server signs off so
+_MOST_AT_ONCE = MAX_RECORD_BYTES // 8
 _DEEPEST = 8  # lists within lists
 _TURN_LISTS = {"messages", "conversation", "conversations", "contents", "dialogue", "turns", "utterances", "data"}
 _CHAT_CONTENT = {"parts": "role", "value": "from"}  # Gemini's and ShareGPT's names for it, each beside that key
@@ -29,12 +30,12 @@ def json_values(lines: Lines) -> Values:
                 value, start = _decode(text, start)
             except json.JSONDecodeError as error:
                 # No token crosses a line, so a value is only unfinished if the fault is at the very end.
-                if text[error.pos :].strip() or not (more := _take(lines, len(text) - start)):
+                if text[error.pos :].strip() or not (more := _take(lines, min(len(text) - start, _MOST_AT_ONCE))):
                     line = number + text[start : error.pos].rstrip().count("\n")
                     cause = f"{error.msg.removesuffix(' at')} at {text[error.pos : error.pos + 12]!r}"
                     raise BadLine(line, f"not valid JSON: {cause.replace(repr(''), 'the end')}.") from None
                 text, start, counted = text[start:] + more, 0, 0
-                if len(text) > 2 * MAX_RECORD_BYTES:
+                if len(text) > MAX_RECORD_BYTES:
                     raise BadLine(number, f"a JSON value is limited to {MAX_RECORD_BYTES >> 20} MiB.") from None
             except (ValueError, RecursionError):
                 raise BadLine(number, "the JSON is nested too deeply, or has an endless number.") from None

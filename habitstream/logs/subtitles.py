@@ -18,7 +18,7 @@ from habitstream.textfile import BadLine, Lines, Place
 _TIME = r"(\d{1,4}:\d\d?(?::\d\d?)?(?:[.,]\d+)?)"
 TIMING = re.compile(rf"\s*(\[)?{_TIME}\s*-->\s*{_TIME}\]?(.*)")
 _NOT_A_CUE = re.compile(r"\ufeff?(WEBVTT|NOTE|STYLE|REGION)(\s|$)")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _WORD_TIME = re.compile(r"<\d+:[\d:.]+>")
 _MARKUP = re.compile(r"<rt>[^<>]*|</?(?:[bciuv]|font|lang|ruby|rt)(?:[\s.][^<>]*)?>|<\d+:[\d:.]+>|\{\\[^{}]*\}", re.I)
 _LABELLED_CUES = 50  # by which it is decided whether cues start with a speaker's name
@@ -48,16 +48,17 @@ def _events(cues: Iterator[_Cue]) -> Iterator[tuple[Place, list[Event]]]:
 
 def _voices(lines: list[str], labelled: bool) -> list[tuple[str | None, str]]:
     """Return what each speaker of a cue says, without markup and line breaks."""
-    voices: list[tuple[str | None, str]] = [(None, "")]
+    voices: list[tuple[str | None, list[str]]] = [(None, [])]
     for index, line in enumerate(lines):
         name, line = split_label(line) if labelled and not index else (None, line)
         pieces = _VOICE.split(line)
         for speaker, marked in zip([name, *pieces[1::2]], pieces[::2], strict=True):
             if speaker:
-                voices.append((html.unescape(speaker), ""))
-            (current, said), text = voices[-1], html.unescape(_MARKUP.sub("", marked)).strip()
-            voices[-1] = current, said + joint(said, text) + text
-    return [voice for voice in voices if voice[1]]
+                voices.append((html.unescape(speaker).strip(), []))
+            said = voices[-1][1]
+            if text := html.unescape(_MARKUP.sub("", marked)).strip():
+                said.append(joint(said[-1], text) + text if said else text)
+    return [(speaker, "".join(said)) for speaker, said in voices if said]
 
 
 def _cues(lines: Lines) -> Iterator[_Cue]:

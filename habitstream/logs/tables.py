@@ -67,7 +67,7 @@ def read_table(log: Log) -> PlacedTurns:
             name: cell[:-2] if name != found["text"] and _WHOLE_NUMBER.fullmatch(cell) else cell
             for name, cell in zip(names, row, strict=False)
         }
-        if turn := log.columns.turn(number, dict.fromkeys(names, "") | record, outer):
+        if record[found["text"]] and (turn := log.columns.turn(number, dict.fromkeys(names, "") | record, outer)):
             yield number, turn
 
 

@@ -8,14 +8,13 @@ from habitstream.logs.turn import Turn
 from habitstream.recognisers.spacing import unspace
 
 _TIME = re.compile(r"\s*(?:\[(\d+:[\d:.,]+)\]|(\d+:[\d:.,]+)\s(?=.{1,40}[:：]))")
-_LABEL = re.compile(
-    r"\s*(?:\[([^\[\]]{1,40})\][:：]|([^:：、。？！<>\[\]]{1,40})(?:(?<!\d)[:：]|[:：](?!\d))(?!//))\s*"
-)
+_LABEL = re.compile(r"(?:\[([^\[\]]{1,40})\][:：]|([^:：、。？！<>\[\]]{1,40})(?:(?<!\d)[:：]|[:：](?!\d))(?!//))\s*")
 JULIUS_CONSOLE = re.compile("STAT: |sentence1:|pass1_best:")
 
 
 def split_label(line: str) -> tuple[str | None, str]:
     """Split `佐藤: はい` or `[SPEAKER_00]: はい`, but not `10:30に`."""
+    line = line.lstrip()
     label = _LABEL.match(line)
     return (label[1] or label[2], line[label.end() :]) if label else (None, line)
 

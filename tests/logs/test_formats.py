@@ -89,7 +89,7 @@ def test_each_chat_in_a_file_is_a_conversation(read):
 @pytest.mark.parametrize(
     "table",
     [
-        "発話,,\n出力日,2024/1/31,\n,,\nNo.,話者,発話内容\n1,髙橋,①です\n,,\n2.0,髙橋 ,はい\n,,\n",
+        "発話,,\n出力日,2024/1/31,\n,,\nNo.,話者,発話内容\n1,髙橋,①です\n,,\n2.0,髙橋 ,はい\n,,\n合計,2,\n",
         'sep=;\n"ＩＤ"; "SPEAKER "; "Utterance (ja)"\n1; 髙橋; "①です"\n2; 髙橋; はい\n',
         "text,user,id,\n①です,髙橋,1,\ntext,user,id,\nはい,髙橋,2\n",
         "user,speaker,text,id\n髙橋,user,①です,1\n髙橋,agent,どうぞ,9\n髙橋,user,はい,2\n",
@@ -209,7 +209,8 @@ def test_a_large_utf16_file_keeps_its_lines_whole(read):
         ("a.srt", SAMPLES["names.srt"].replace("05,000 -->", "05,000 ->"), "line 6: .* is in no cue"),
         ("a.log", SAMPLES["julius.log"][:-20], "line \\d+: the file ends inside this result"),
         ("a.jsonl", SAMPLES["deepgram.jsonl"] + '{"type": "Results"}\n', "line 8: Not a message from deepgram"),
-        ("a.txt", "はい、そうです\n".encode() * 9 + b"\xff\x81\n", "line 10: some bytes are not utf"),
+        ("a.txt", "そうですね\n".encode() + b"\xe3\x81\n", "line 2: some bytes are not utf"),
+        ("a.txt", b"OK\n\xff\xfe\n", "line 2: some bytes are not utf"),
         ("a.txt", "はい\nええ\n".encode("utf-16-le"), "line 1: .*--encoding utf-16-le"),
         ("a.xlsx", b"PK\x03\x04", "line 1: .*Save it as CSV"),
         ("a.html", "<!doctype html>\n<p>はい", "line 1: this is a web page"),
