@@ -6,6 +6,7 @@ A closed list is what keeps names out of a profile: in kana, the dictionary cuts
 import re
 from functools import cache, lru_cache
 from itertools import product
+from typing import NamedTuple
 
 # The kanji in which these expressions are written. A word with any other is only a homophone, such as 欠航.
 KANJI = frozenset(
@@ -74,9 +75,14 @@ POLITE = (
 )
 
 
+class Expression(NamedTuple):
+    reading: str
+    kind: str  # "marker" (adverb, interjection or set phrase), "ending", or "plain" for one that does literal work
+
+
 @cache
-def kinds() -> dict[str, str]:
-    """Return the kind of each key: "marker", "ending" or "plain"."""
+def expressions() -> dict[str, Expression]:
+    """Return the lexicon by key."""
     stems = f"{_POLITE_STEMS} {_OTHER_STEMS}"
     tails = f"{_POLITE_TAILS} {_OTHER_TAILS}"
     openings = "そうです そうなんです そうっす そうだ そうなんだ そうや なんだろう なんやろ なんでしょう どうだろう"
@@ -105,7 +111,7 @@ def kinds() -> dict[str, str]:
             *_join("なんだろう なんやろ なんでしょう"),
         ],
     }
-    return {_fold(spelling): kind for kind, spellings in lists.items() for spelling in spellings}
+    return {_fold(reading): Expression(reading, kind) for kind, readings in lists.items() for reading in readings}
 
 
 _LENGTHENING = re.compile(

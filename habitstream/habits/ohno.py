@@ -5,6 +5,7 @@ An entropy is log N - (Σ c log c) / N, so a user's count moves it by one term o
 
 import math
 import os
+from bisect import bisect_left, insort
 from collections import Counter, OrderedDict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from habitstream.japanese.script import normalise
 from habitstream.japanese.words import tokenise
 
 THRESHOLD = 7.0  # for the bundled population: the paper's 2.5 was for its own corpus
+MOST_CATCHPHRASES = 30  # scores grow with a user's history, and in the end thousands pass any threshold
 MAX_GRAMS = 20_000  # of one user; the one unsaid for longest makes room
 MAX_CELLS = 60_000
 SPEAKER, TOPIC, LEFT, RIGHT = range(4)
@@ -40,14 +42,23 @@ class _User:
         self.grams: OrderedDict[int, _Gram] = OrderedDict()
         self.cells: OrderedDict[Cell, int] = OrderedDict()
         self.found: dict[int, Catchphrase] = {}
+        self.ranking: list[tuple[float, int]] = []  # of `found`, best first
+
+    def rank(self, gram: int, found: Catchphrase | None) -> None:
+        if old := self.found.pop(gram, None):
+            del self.ranking[bisect_left(self.ranking, (-old.score, gram))]
+        if found:
+            self.found[gram] = found
+            insort(self.ranking, (-found.score, gram))
 
 
 class Ohno:
     """FP1 × FP2 × FP3 × FP4 of every n-gram that the user said twice, over the population with the user added."""
 
-    def __init__(self, population: Population, threshold: float = THRESHOLD) -> None:
+    def __init__(self, population: Population, threshold: float = THRESHOLD, most: int = MOST_CATCHPHRASES) -> None:
         self.population = population
         self.threshold = threshold
+        self.most = most
         self._users: WeakKeyDictionary[Profile, _User] = WeakKeyDictionary()
 
     def scorer(self, profile: Profile) -> "_Scorer":
@@ -100,14 +111,22 @@ class _Scorer:
         if self._scored_at != self._profile.turns:  # another conversation has added to the counts
             self._moved, self._scored_at = set(self._open), self._profile.turns
         for gram in self._moved:
-            self._score(gram, self._with_open_turn(gram), self._open_found)
+            if found := self._score(gram, self._with_open_turn(gram)):
+                self._open_found[gram] = found
+            else:
+                self._open_found.pop(gram, None)
         self._moved.clear()
         turns = self._profile.totals_after(turn)[0]
-        committed = (found for gram, found in self._user.found.items() if gram not in self._open)
-        best_first = sorted([*committed, *self._open_found.values()], key=lambda found: (-found.score, found.phrase))
+        candidates = [*self._open_found.values()]
+        for _, gram in self._user.ranking:
+            if len(candidates) == len(self._open_found) + self._method.most:
+                break
+            if gram not in self._open:
+                candidates.append(self._user.found[gram])
+        best = sorted(candidates, key=lambda found: (-found.score, found.phrase))[: self._method.most]
         return [
             Catchphrase(c.phrase, c.score, c.count, 100 * c.count / max(turns, 1), c.population_rate, dict(c.factors))
-            for c in best_first
+            for c in best
         ]
 
     def _commit(self) -> None:
@@ -116,11 +135,11 @@ class _Scorer:
             if cells[SPEAKER, gram]:
                 user.grams[gram] = self._with_open_turn(gram)
                 user.grams.move_to_end(gram)
-                self._score(gram, user.grams[gram], user.found)
+                user.rank(gram, self._score(gram, user.grams[gram]))
                 for cell, count in cells.items():
                     user.cells[cell] = user.cells.pop(cell, 0) + count
         while len(user.grams) > MAX_GRAMS:
-            user.found.pop(user.grams.popitem(last=False)[0], None)
+            user.rank(user.grams.popitem(last=False)[0], None)
         while len(user.cells) > MAX_CELLS:
             user.cells.popitem(last=False)
 
@@ -137,10 +156,9 @@ class _Scorer:
             sums[side] += _c_log_c(before + added) - _c_log_c(before)
         return _Gram(spelling, tuple(counts), tuple(sums))
 
-    def _score(self, gram: int, said: _Gram, found: dict[int, Catchphrase]) -> None:
-        found.pop(gram, None)
+    def _score(self, gram: int, said: _Gram) -> Catchphrase | None:
         if (count := said.counts[SPEAKER]) < 2:
-            return
+            return None
         population = self._method.population
         others, entropies = population.gram(gram)
         sums = [_c_log_c(others) - others * entropy for entropy in entropies]
@@ -155,8 +173,9 @@ class _Scorer:
             "fp3": topics + 1,
             "fp4": math.sqrt(left * right),
         }
-        if (score := math.prod(factors.values())) >= self._method.threshold:
-            found[gram] = Catchphrase(said.text, score, count, 0.0, 100 * others / population.turns, factors)
+        if (score := math.prod(factors.values())) < self._method.threshold:
+            return None
+        return Catchphrase(said.text, score, count, 0.0, 100 * others / population.turns, factors)
 
 
 def _occurrences(unit: str) -> Iterator[tuple[int, str, int, int]]:

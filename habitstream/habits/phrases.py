@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from habitstream.habits.lexicon import KANJI, key_of, kinds
+from habitstream.habits.lexicon import KANJI, expressions, key_of
 from habitstream.japanese.script import hiragana, normalise
 from habitstream.japanese.words import Word, tokenise
 
@@ -34,6 +34,7 @@ class _Match:
 
     key: str = ""
     spelling: str = ""
+    reading: str = ""
     phrase: Phrase | None = None
 
 
@@ -76,7 +77,7 @@ def read_unit(text: str) -> Unit:
 @lru_cache(maxsize=1 << 14)
 def _opening(word: Word) -> tuple[_Match | None, bool, int]:
     """Return the match that a word starts, whether it may belong to an adverb that is not listed, and its length."""
-    adverb = word.pos in _ADVERBS and key_of(word.reading) not in kinds() and word.lemma not in _GREETINGS
+    adverb = word.pos in _ADVERBS and key_of(word.reading) not in expressions() and word.lemma not in _GREETINGS
     if word.pos == "副詞" and word.reading == 2 * word.reading[: len(word.reading) // 2]:
         adverb = False  # a mimetic word, such as ふわふわ, describes the topic
     stem = word.pos == "形状詞" or word.detail == "形状詞可能" or word.lemma == "的"
@@ -92,13 +93,15 @@ def _extend(match: _Match, word: Word) -> _Match | None:
         return None
     if word.subpos in ("固有名詞", "数詞") or not KANJI.issuperset(_KANA.sub("", word.surface)):
         return None
-    kind = kinds().get(key)
-    return _Match(key, spelling, Phrase(key, spelling, kind) if kind else None)
+    reading, listed = match.reading + word.reading, expressions().get(key)
+    if not listed or reading[:-1].count("う") > listed.reading.count("う"):  # もうし is no long もし
+        return _Match(key, spelling, reading)
+    return _Match(key, spelling, reading, Phrase(key, spelling, listed.kind))
 
 
 @cache
 def _sorted_keys() -> list[str]:
-    return sorted(kinds())
+    return sorted(expressions())
 
 
 def _listed(first: _Match, words: tuple[Word, ...], start: int) -> list[Phrase]:
@@ -156,6 +159,6 @@ def _unlisted(words: tuple[Word, ...], start: int, has_kanji: bool) -> Phrase | 
     # Kana alone hides where words end: there, only one long word is trusted.
     if len(key) < 3 or not (has_kanji or (len(key) > 3 and spelling == word.surface)):
         return None
-    if key in kinds() or len(spelling) > MAX_LETTERS or _NUMBER.search(hiragana(spelling)):
+    if key in expressions() or len(spelling) > MAX_LETTERS or _NUMBER.search(hiragana(spelling)):
         return None
     return None if _precedes_title(words, end) else Phrase(key, spelling, "adverb")

@@ -11,6 +11,7 @@ phrases are sorted, and its id is hashed.
 import hashlib
 import threading
 import zlib
+from array import array
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,11 +36,11 @@ PEAKS = 10
 class Entry(NamedTuple):
     """One phrase in a profile."""
 
-    times: int = 0  # said, without fading
-    turns: int = 0  # that held it
-    last_turn: int = 0
-    spellings: tuple[tuple[Phrase, int], ...] = ()  # most common first
-    peaks: tuple[float, ...] = (0.0, 0.0)  # faded uses and exposure, in pairs, after its last turns: the latest first
+    times: int  # said, without fading
+    turns: int  # that held it
+    last_turn: int
+    spellings: tuple[tuple[Phrase, int], ...]  # most common first
+    peaks: "array[float]"  # faded uses and exposure, in pairs, after its last turns: the latest first
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ class Profile:
         count, turn = sum(said.values()), self.turns + 1
         uses = peaks[0] * FADE ** (turn - last_turn) + tally.uses(count)
         # The peak leaves out this turn's length, so that it does not sink as the turn goes on.
-        peaks = (uses, self.exposure * FADE + TURN_SYLLABLES, *peaks[: 2 * min(turns, PEAKS - 1)])
+        peaks = array("d", (uses, self.exposure * FADE + TURN_SYLLABLES)) + peaks[: 2 * min(turns, PEAKS - 1)]
         return Entry(times + count, turns + 1, turn, _respelled(spellings, said), peaks)
 
     def said_since(self, turn: int) -> Iterator[str]:
@@ -157,11 +158,11 @@ class Profile:
             profile._ids = OrderedDict.fromkeys(ids)
             for times, turns, last_turn, spelled, peaks in entries:
                 spellings = tuple([(Phrase(*phrase), count) for phrase, count in spelled])
-                profile.entries[spellings[0][0].key] = Entry(times, turns, last_turn, spellings, peaks)
+                profile.entries[spellings[0][0].key] = Entry(times, turns, last_turn, spellings, array("d", peaks))
         return profile
 
 
-_UNSAID = Entry()
+_UNSAID = Entry(0, 0, 0, (), array("d", (0, 0)))
 
 
 def _respelled(spellings: tuple[tuple[Phrase, int], ...], said: dict[Phrase, int]) -> tuple[tuple[Phrase, int], ...]:
@@ -176,7 +177,7 @@ def _respelled(spellings: tuple[tuple[Phrase, int], ...], said: dict[Phrase, int
 
 
 def _pack(kind: str, fields: list[Any]) -> bytes:
-    body: bytes = msgpack.packb([kind, VERSION, fields])
+    body: bytes = msgpack.packb([kind, VERSION, fields], default=array.tolist)
     return body + zlib.crc32(body).to_bytes(4, "little")
 
 

@@ -45,7 +45,7 @@ def read_sample(turns: Iterable[Turn]) -> Sample:
         exposure, uses = 0, defaultdict[str, float](float)
         for turn in own_turns:
             tally, start = Tally(), len(sample.words)
-            for unit in _clean_units(turn):
+            for unit in clean_units(turn):
                 tally.add(read_unit(unit))
                 sample.words.extend([0, *[places[word.surface] for word in tokenise(normalise(unit)[0])]])
             if len(sample.words) > start:
@@ -74,7 +74,8 @@ def _add_turn(sample: Sample, turn: Turn, length: int) -> None:
         sample.named_topics.add(sample.turn_topics[-1])
 
 
-def _clean_units(turn: Turn) -> list[str]:
+def clean_units(turn: Turn) -> list[str]:
+    """Return the units of a turn as a session with the default cleaner would count them."""
     window = Window(_cleaner())
     first, *others = turn.pieces
     window.feed(first)
