@@ -1,6 +1,7 @@
 """The two places where work can run. Each yields an executor and how many tasks it runs at once."""
 
 import os
+import re
 import signal
 import threading
 from collections.abc import Iterator
@@ -56,6 +57,8 @@ def _end_with_parent() -> None:
 
 @contextmanager
 def dask_workers(scheduler: str) -> Iterator[tuple[Executor, int]]:
+    if not re.fullmatch(r".+:\d+/?", scheduler):
+        raise InputError(f"A scheduler's address looks like tcp://HOST:8786, not {scheduler}.")
     try:
         import distributed
     except ImportError:

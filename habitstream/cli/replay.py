@@ -50,7 +50,7 @@ def command(
     scheduler: str | None,
     **settings: Any,
 ) -> None:
-    """Run logs through the live code path, and show each turn with its repairs.
+    """Run logs through the live code path, and show each turn's repairs.
 
     A LOG is a file, a folder, or - for standard input.
     """

@@ -16,7 +16,7 @@ def paced(turns: Iterable[Turn], speed: float) -> Iterator[Turn]:
             due = time.monotonic()
         else:
             due += _gap(previous, turn) / speed
-            time.sleep(max(due - time.monotonic(), 0))
+            time.sleep(max(0, due - time.monotonic()))
         yield turn
         previous = turn
 

@@ -36,8 +36,8 @@ def start(*arguments, **options):
     return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes | options)
 
 
-def in_a_terminal(*arguments):
-    """Return all that a command writes to a terminal."""
+def in_a_terminal(*arguments, until=None):
+    """Return what a command writes to a terminal: all of it, or up to the bytes awaited."""
     screen, device = pytest.importorskip("pty").openpty()
     environment = {**os.environ, "TERM": "xterm-256color", "COLUMNS": "200"}
     with start(*arguments, stdout=device, stderr=device, env=environment) as process, io.FileIO(screen) as reader:
@@ -46,9 +46,11 @@ def in_a_terminal(*arguments):
         try:
             while chunk := reader.read(1 << 16):
                 shown += chunk
+                if until and until in shown:
+                    process.kill()
         except OSError:  # how Linux says that the terminal was closed
             pass
-    assert process.returncode == 0, shown.decode()
+    assert until or process.returncode == 0, shown.decode()
     return shown.decode()
 
 

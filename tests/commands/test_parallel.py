@@ -129,6 +129,5 @@ def test_a_closed_pipe_ends_a_split_replay_quietly(long_log):
         assert process.stderr.read() == b""
 
 
-def test_long_work_shows_a_progress_bar_in_a_terminal(tmp_path):
-    log = write_busy_log(tmp_path / "a.jsonl", 12_000)
-    assert " of 12,000 turns" in in_a_terminal("habits", log, "--workers", 1)
+def test_long_work_shows_a_progress_bar_in_a_terminal(long_log):
+    assert " of 60,000 turns" in in_a_terminal("habits", long_log, "--workers", 1, until=b" of 60,000 turns")

@@ -114,6 +114,7 @@ def test_a_broken_line_is_named_and_nothing_is_written(tmp_path, command):
         ("replay a.txt --encoding klingon", "klingon is not an encoding"),
         ("replay a.txt --json --population missing.hsm", "missing.hsm is missing"),
         ("habits a.txt --population cut.hsm", "cut.hsm is truncated"),
+        ("replay a.txt --scheduler tcp://", "looks like tcp://HOST:8786"),
         ("replay a.txt -o ./a.txt", "a.txt is one of the logs"),
         ("replay a.txt -o nowhere/a.csv", "folder is missing"),
         ("build a.txt -o empty", "not an ordinary file"),
