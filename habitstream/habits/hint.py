@@ -3,13 +3,14 @@
 Only the lexicon's polite expressions enter it, so no instruction, abuse or hesitation noise can reach the prompt.
 """
 
+import re
 from functools import cache, lru_cache
 
 from habitstream.habits.lexicon import POLITE, key_of
 from habitstream.habits.phrases import read_unit
-from habitstream.japanese.words import tokenise
 
 MOST_PHRASES = 3
+_CASUAL = re.compile("[ぁぃぅぇぉァ-ー]|(?:やっぱ|あんま|ねえ|っ)$")  # such a spelling gives way to the standard one
 
 
 @lru_cache(maxsize=1024)
@@ -26,11 +27,9 @@ def style_hint(phrases: tuple[str, ...]) -> str:
 
 
 def _polite_form(spelling: str) -> str | None:
-    """Return the user's spelling if it is the standard one, and for やっぱ or ですねー the standard one."""
-    words = tokenise(spelling)
-    standard = _polite_by_key().get("".join([key_of(word.reading) for word in words]))
-    is_standard = "".join([word.reading for word in words]) == standard
-    return spelling if is_standard and any(p.spelling == spelling for p in read_unit(spelling).phrases) else standard
+    key = next((phrase.key for phrase in read_unit(spelling).phrases if phrase.spelling == spelling), "")
+    standard = _polite_by_key().get(key)
+    return spelling if standard and not _CASUAL.search(spelling) else standard
 
 
 @cache

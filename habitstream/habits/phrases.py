@@ -80,9 +80,8 @@ def _opening(word: Word) -> tuple[_Match | None, bool, int]:
     adverb = word.pos in _ADVERBS and key_of(word.reading) not in expressions() and word.lemma not in _GREETINGS
     if word.pos == "副詞" and word.reading == 2 * word.reading[: len(word.reading) // 2]:
         adverb = False  # a mimetic word, such as ふわふわ, describes the topic
-    stem = word.pos == "形状詞" or word.detail == "形状詞可能" or word.lemma == "的"
     match = _extend(_NOTHING, word) if key_of(word.reading) else None
-    return match, bool(word.lemma) and (adverb or stem), len(word.reading)
+    return match, bool(word.lemma) and (adverb or word.lemma == "的"), len(word.reading)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -141,16 +140,15 @@ def _precedes_title(words: tuple[Word, ...], end: int) -> bool:
 
 
 def _unlisted(words: tuple[Word, ...], start: int, has_kanji: bool) -> Phrase | None:
-    """Return the adverb at a word: こっそり, ちらっと, 微妙に or 物理的に."""
+    """Return the adverb at a word: こっそり, ちらっと or 物理的に."""
     word, end = words[start], start + 1
     following = words[end].surface if end < len(words) else ""
     if word.pos in _ADVERBS:
-        end += word.reading.endswith("っ") and following == "と"
-    elif following != "に":
-        return None
-    elif word.lemma != "的":
-        end += 1
-    elif start and words[start - 1].subpos == "普通名詞" and words[start - 1].lemma:
+        if word.reading.endswith("っ") and following == "と":
+            end += 1
+        elif following and words[end].subpos in ("格助詞", "係助詞"):
+            return None  # used as a noun, so perhaps a name: きらりが
+    elif following == "に" and start and words[start - 1].subpos == "普通名詞" and words[start - 1].lemma:
         start, end = start - 1, end + 1
     else:
         return None

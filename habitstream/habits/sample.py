@@ -4,7 +4,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from operator import attrgetter
 
@@ -15,10 +15,11 @@ from habitstream.japanese.script import normalise
 from habitstream.japanese.words import tokenise
 from habitstream.logs import Turn
 from habitstream.repairs import choose_method
-from habitstream.repairs.method import RepairMethod
 from habitstream.repairs.window import Window
 
 LOUDEST = 5_000  # a speaker with more exposure, about 100 turns, is scaled down to this in the rates
+
+_cleaner = cache(partial(choose_method, "default", caution=None, protect=()))
 
 
 @dataclass
@@ -84,8 +85,3 @@ def clean_units(turn: Turn) -> list[str]:
         window.feed(piece)
     window.finish()
     return window.settled_units
-
-
-@cache
-def _cleaner() -> RepairMethod:
-    return choose_method("default", caution=None, protect=())
