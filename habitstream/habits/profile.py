@@ -27,7 +27,7 @@ from habitstream.habits.tally import TURN_SYLLABLES, Tally
 VERSION = 1
 HALF_LIFE = 300  # of the user's own turns
 FADE = 0.5 ** (1 / HALF_LIFE)
-MAX_PHRASES = 1_000  # the one unsaid for longest makes room
+MAX_PHRASES = 800  # the one unsaid for longest makes room
 MAX_SPELLINGS = 4  # of one phrase
 MAX_IDS = 1_000
 PEAKS = 10
