@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from habitstream.logs.log import Log, PlacedTurns
@@ -38,11 +38,16 @@ def read_subtitles(log: Log) -> PlacedTurns:
 def _events(cues: Iterator[_Cue]) -> Iterator[tuple[Place, list[Event]]]:
     first = list(islice(cues, _LABELLED_CUES))
     labelled = are_labelled([cue.lines[0] for cue in first if cue.lines])
+    finals = (
+        (number, Final(text, (), end if index else start, end, speaker))
+        for number, start, end, lines in chain(first, cues)
+        for index, (speaker, text) in enumerate(_voices(lines, labelled))
+    )
     builder, number = TurnBuilder("pauses"), 1
-    for number, start, end, lines in chain(first, cues):
-        for index, (speaker, text) in enumerate(_voices(lines, labelled)):
-            over = True if text.rstrip("」』").endswith(tuple("。．｡？！?!")) else None
-            yield number, builder.hear(Final(text, (), end if index else start, end, speaker, over))
+    for (number, final), (_, following) in pairwise(chain(finals, [(0, Final(""))])):
+        # A recogniser's loop stays in one turn, where it is no habit.
+        complete = final.text.rstrip("」』").endswith(tuple("。．｡？！?!")) and final.text != following.text
+        yield number, builder.hear(final._replace(ends_turn=True) if complete else final)
     yield number, builder.end_turn()
 
 

@@ -155,6 +155,11 @@ def test_a_cue_of_digits_is_text_and_a_missing_blank_line_is_forgiven(read):
     ]
 
 
+def test_a_loop_over_many_cues_is_one_turn(read):
+    cues = "".join(f"00:{n:02}.000 --> 00:{n + 1:02}.000\nそうですね。\n\n" for n in range(20))
+    assert [turn.pieces for turn in read("a.vtt", "WEBVTT\n\n" + cues)] == [["そうですね。"] * 20]
+
+
 def test_rolling_captions_are_read_once(read):
     vtt = (
         "WEBVTT\n\n00:00.000 --> 00:02.000\n \nはい<00:01.000><c>どうも</c>\n\n"
