@@ -60,6 +60,7 @@ def merge(samples: Sequence[Sample], fewest_speakers: int = FEWEST_SPEAKERS) -> 
     return Population(
         sum(sample.speakers for sample in samples),
         sum(len(sample.turn_lengths) for sample in samples),
+        sum(uses.values()) / exposure,
         float(np.mean(barely_pruned or [fewest_speakers - 1])) / exposure,
         BACKGROUND_COUNT if fewest_speakers > 1 else 0,
         np.array([hash for hash, _ in rates], np.uint64),

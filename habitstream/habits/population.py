@@ -20,6 +20,7 @@ class Population:
 
     speakers: int
     turns: int
+    density: float  # uses of all phrases for each syllable of exposure, before pruning
     background_rate: float  # of a phrase that was pruned
     background_count: int  # of an n-gram that was pruned
     phrase_hashes: NDArray[np.uint64]

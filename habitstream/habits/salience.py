@@ -17,7 +17,7 @@ FEWEST_TURNS = 4  # that hold the phrase
 LEAST_RATIO = 3  # of the user's rate to the population's, to gain a phrase
 SILENCE = 12  # a habit is lost when its own rate promised so many uses and none came
 MOST_CATCHPHRASES = 8
-SPOKEN_DENSITY = 0.085  # phrases a syllable. Where people use fewer, as in chat, each stands out more.
+SPOKEN_DENSITY = 0.087  # phrases a syllable. Where people use fewer, as in chat, each stands out more.
 
 
 class Settings(NamedTuple):
@@ -45,7 +45,7 @@ class Salience:
     def __init__(self, population: Population, settings: Settings | None = None) -> None:
         self.rate = population.rate
         self._shape, self._chance, marker, ending, plain = settings or Settings()
-        density = min(max(float(population.phrase_rates.sum()) / SPOKEN_DENSITY, 0.7), 1)
+        density = min(max(population.density / SPOKEN_DENSITY, 0.7), 1)
         needed = {"marker": marker, "ending": ending, "adverb": ending, "plain": plain}
         self.weights = {kind: 1 / (density * surprise) for kind, surprise in needed.items()}
         self._watches: WeakKeyDictionary[Profile, _Watch] = WeakKeyDictionary()

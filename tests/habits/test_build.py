@@ -54,7 +54,7 @@ def test_one_process_several_and_a_dask_cluster_write_the_same_file(tmp_path):
     for workers in 1, 2:
         with configured(workers, lambda done, total: None):
             build_population(turns, tmp_path / f"local-{workers}.hsm")
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address="127.0.0.1:0") as cluster:
         build_population(turns, tmp_path / "dask.hsm", scheduler=cluster.scheduler_address)
     assert len({path.read_bytes() for path in tmp_path.glob("*.hsm")}) == 1
 
