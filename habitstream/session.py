@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from habitstream.errors import InputError
 from habitstream.habits import Catchphrase, Habits, Profile, Tracker
-from habitstream.repairs.method import RepairMethod
+from habitstream.repairs.cleaner import Cleaner
 from habitstream.repairs.window import Window
 from habitstream.store.profiles import Profiles, User
 from habitstream.update import Update
@@ -36,7 +36,7 @@ class Session:
         receipt: A future for the last call to the store, whose result is None or why it failed. None without a store.
     """
 
-    def __init__(self, repairs: RepairMethod, habits: Habits | None, profiles: Profiles, user: str | None) -> None:
+    def __init__(self, repairs: Cleaner, habits: Habits | None, profiles: Profiles, user: str | None) -> None:
         self._repairs = repairs
         self._habits = habits
         self._profiles = profiles

@@ -1,17 +1,21 @@
 """One connection's session: a message in, a reply out, in steps that are each short."""
 
 import logging
+import time
 import traceback
 from collections.abc import Generator
 from typing import Any
 
 from habitstream.errors import InputError
+from habitstream.server.budget import PreviewBudget
 from habitstream.server.messages import Message, encode, encoded_habits, joined, parse, update_fields
 from habitstream.session import Session
 from habitstream.store.writer import Receipt
+from habitstream.update import Update
 
 MAX_TURN_CHARACTERS = 10_000  # half an hour of speech. Every reply repeats the turn, so this is below a session's limit
-_SLICE = 128  # characters cleaned in one step
+_SLICE = 64  # characters cleaned in one step
+_EMPTY = Update("", "", "", ())
 
 # Yields None to let other connections have a go, or a receipt to wait for the store. Returns the reply.
 Steps = Generator[Receipt | None, None, bytes]
@@ -20,10 +24,11 @@ logger = logging.getLogger("habitstream")
 
 
 class Conversation:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, budget: PreviewBudget) -> None:
         self._session = session
+        self._budget = budget
         self._loading = session.receipt
-        self._fed = 0
+        self._fed = self._shown = _EMPTY  # the turn without a preview, and with the last one that was cleaned
         self._habits: dict[bool, bytes] = {}  # in each encoding. A preview leaves them as they were
 
     def answer(self, data: bytes, is_json: bool) -> Steps:
@@ -32,7 +37,7 @@ class Conversation:
             self._loading = None
         try:
             message = parse(data, is_json)
-            if self._fed + len(message.text) > MAX_TURN_CHARACTERS:
+            if len(self._fed.raw) + len(message.text) > MAX_TURN_CHARACTERS:
                 raise InputError(f"A turn is limited to {MAX_TURN_CHARACTERS:,} characters. End this one first.")
             reply = yield from (self._preview if message.type == "preview" else self._commit)(message)
             if is_json not in self._habits:
@@ -47,24 +52,37 @@ class Conversation:
         return encode({"type": "error", "message": problem}, is_json)
 
     def _preview(self, message: Message) -> Generator[None, None, dict[str, Any]]:
-        for end in range(_SLICE, len(message.text), _SLICE):
-            self._session.preview(message.text[:end])  # the session goes on from a preview that the next one extends
+        raw = self._fed.raw + message.text
+        if self._budget.is_used_up() and raw != self._shown.raw:
+            known = self._shown if raw.startswith(self._shown.raw) else self._fed
+            rough = Update(raw, known.text + raw[len(known.raw) :], known.stable, known.removed)
+            return update_fields([rough]) | {"deferred": True}
+        # A session goes on from a preview that the next one extends.
+        done = len(self._shown.raw) - len(self._fed.raw) if raw.startswith(self._shown.raw) else 0
+        for end in range(done + _SLICE, len(message.text), _SLICE):
+            self._show(message.text[:end])
             yield None
-        return update_fields([self._session.preview(message.text)])
+        self._show(message.text)
+        return update_fields([self._shown])
+
+    def _show(self, text: str) -> None:
+        started = time.perf_counter()
+        self._shown = self._session.preview(text)
+        self._budget.spend(time.perf_counter() - started)
 
     def _commit(self, message: Message) -> Generator[Receipt | None, None, dict[str, Any]]:
         session, updates = self._session, []
         self._habits.clear()
-        for start in range(0, len(message.text), _SLICE):
+        for start in range(0, len(message.text) or 1, _SLICE):
             if start:
                 yield None
             updates.append(session.feed(message.text[start : start + _SLICE]))
-        self._fed += len(message.text)
-        if message.type == "feed":
-            return update_fields(updates or [session.feed("")])
         if message.type == "end_unit":
-            return update_fields([*updates, session.end_unit()])
-        self._fed = 0
+            updates.append(session.end_unit())
+        if message.type != "end_turn":
+            self._fed = self._shown = updates[-1]
+            return update_fields(updates)
+        self._fed = self._shown = _EMPTY
         reply = update_fields([*updates, session.end_turn(topic=message.topic, id=message.id, wait=False)])
         if not session.receipt:
             return reply | {"saved": False, "save_error": None}

@@ -13,6 +13,7 @@ from websockets.http11 import Request, Response
 
 from habitstream.errors import InputError
 from habitstream.server.access import Access, Refusal
+from habitstream.server.budget import PreviewBudget
 from habitstream.server.connection import CLOSE_SECONDS, Connection
 from habitstream.server.conversation import Conversation
 from habitstream.server.pages import JSON, TEXT, demo_pages, response
@@ -33,6 +34,7 @@ class Service:
         self._visitors: dict[Connection, None] = {}
         self._callers: dict[Connection, str | None] = {}  # with the user, if only a token vouches for them
         self._token_connections: Counter[str] = Counter()
+        self._budget = PreviewBudget(self._callers)
 
     @asynccontextmanager
     async def listening(self, host: str, port: int) -> AsyncIterator[int]:
@@ -115,7 +117,7 @@ class Service:
             self._token_connections[holder] += 1
         self._visitors.pop(connection, None)
         self._callers[connection] = holder
-        return Conversation(self.stream.session(user, wait=False))
+        return Conversation(self.stream.session(user, wait=False), self._budget)
 
 
 async def _briefly_until(done: Callable[[], bool]) -> None:

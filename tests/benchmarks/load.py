@@ -102,7 +102,7 @@ def measure(name, server, plan, options):
     by_descriptor, poller = {caller.socket.fileno(): caller for caller in callers}, select.epoll()
     for descriptor in by_descriptor:
         poller.register(descriptor, select.EPOLLIN)
-    times, samples, errors, sent, answered = [], [], 0, 0, 0
+    times, samples, errors, deferred, sent, answered = [], [], 0, 0, 0, 0
     start = time.perf_counter()
     while answered < len(plan) and (now := time.perf_counter() - start) < plan[-1][0] + 30:
         if now > WARM_UP_SECONDS + len(samples) * options.seconds / 4:
@@ -118,14 +118,18 @@ def measure(name, server, plan, options):
                 if frame.opcode is Opcode.TEXT:
                     answered += 1
                     errors += frame.data.startswith(b'{"type":"error"') or b'"save_error":"' in frame.data
+                    deferred += b'"deferred":true' in frame.data
                     if (asked := caller.unanswered.popleft()) > start + WARM_UP_SECONDS:
                         times.append(1000 * (time.perf_counter() - asked))
     samples = [*samples[:4], usage(server)]
     for caller in callers:
         caller.socket.close()
+    if len(times) < 2:
+        raise SystemExit(f"{name} answered only {answered:,} of {len(plan):,} messages")
     cuts, cpu = statistics.quantiles(times, n=100), samples[-1][0] - samples[0][0]
     print(
-        f"{name:12} {len(times):,} replies, {errors + len(plan) - answered} errors, p50 {cuts[49]:.2f} ms, "
+        f"{name:12} {len(times):,} replies, {errors + len(plan) - answered} errors, "
+        f"{deferred / answered:.0%} deferred, p50 {cuts[49]:.2f} ms, "
         f"p99 {cuts[98]:.2f} ms, slowest {max(times):.0f} ms, {1e6 * cpu / len(times):.0f} µs of CPU each, "
         f"memory by quarter {' '.join(f'{memory:.0f}' for _, memory in samples)} MB"
     )

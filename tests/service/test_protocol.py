@@ -1,8 +1,9 @@
 import dataclasses
 import json
+import signal
 import socket
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import msgpack
 import pytest
@@ -32,7 +33,7 @@ def connections(server):
 @pytest.mark.parametrize(("encode", "decode"), [(json.dumps, json.loads), (msgpack.packb, msgpack.unpackb)])
 def test_replies_are_the_embedded_sessions_updates(server, encode, decode):
     session = HabitStream().session()
-    long = "駅の近くの、駅の近くのホテルがいいです。" * 20
+    long = REPAIR.join(HABIT_TURNS).replace(HABIT, "")
     script = [("preview", "はい、かし"), ("feed", "🙂はい、かしこ"), ("end_unit", None), ("feed", "")]
     script += [("end_turn", "かしこまりました"), ("preview", long), ("feed", long), ("end_turn", None)]
     script += [step for text in HABIT_TURNS for step in [("end_unit", text), ("preview", "あ"), ("end_turn", None)]]
@@ -125,7 +126,7 @@ def test_a_turn_sent_just_before_hanging_up_is_counted(server):
 
 @pytest.mark.parametrize(
     "frame",
-    [Frame(Opcode.TEXT, json.dumps({"type": "preview", "text": "あ" * 9000}).encode()), Frame(Opcode.PING, b"x" * 125)],
+    [Frame(Opcode.TEXT, json.dumps({"type": "preview", "text": "7" * 9000}).encode()), Frame(Opcode.PING, b"x" * 125)],
     ids=["previews", "pings"],
 )
 def test_a_client_that_floods_and_never_reads_is_held_back_and_others_are_served(server, frame):
@@ -152,11 +153,35 @@ def test_a_client_that_floods_and_never_reads_is_held_back_and_others_are_served
 def test_long_work_gives_way_to_other_connections(server):
     with server.connect() as slow, server.connect() as quick:
         for number in range(20):
-            slow.send(json.dumps({"type": "preview", "text": f"{number}" + "駅の近くの、" * 1600}))
+            slow.send(json.dumps({"type": "preview", "text": f"{number}" + "".join(HABIT_TURNS) * 8}))
         ask(quick, "preview", "はい")
         with pytest.raises(TimeoutError):
             for _ in range(20):
                 slow.recv(0)
+
+
+@pytest.mark.parametrize("crowd", [50, 250])
+def test_only_in_a_crowd_are_interims_deferred_and_turns_never_are(server, crowd):
+    session, replies = HabitStream(habits=False).session(), []
+    with ExitStack() as held:
+        callers = [held.enter_context(server.connect()) for _ in range(crowd)]
+        for websocket in callers:
+            ask(websocket, "preview", REPAIR)
+        texts = [f"{REPAIR}。{number}番の部屋は、駅の近くの、駅の近くのホテルです" for number in range(crowd)]
+        server.process.send_signal(signal.SIGSTOP)  # so that all arrive at once
+        try:
+            for websocket, text in zip(callers, texts, strict=True):
+                websocket.send(json.dumps({"type": "preview", "text": text}))
+                websocket.send(json.dumps({"type": "end_turn", "text": text}))
+        finally:
+            server.process.send_signal(signal.SIGCONT)
+        for websocket, text in zip(callers, texts, strict=True):
+            interim, final = (json.loads(websocket.recv(20)) for _ in range(2))
+            clean = session.preview(text).text
+            assert interim["text"] == (text.replace(REPAIR, REPAIRED) if "deferred" in interim else clean)
+            assert (interim["raw"], final["text"]) == (text, clean)
+            replies.append(interim)
+    assert any("deferred" in reply for reply in replies) == (crowd > 200)
 
 
 def test_connections_and_idle_time_are_limited(tmp_path):

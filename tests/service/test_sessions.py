@@ -60,11 +60,11 @@ def test_a_closed_stream_opens_no_session_but_an_open_one_still_cleans(tmp_path)
 def test_previews_do_not_depend_on_earlier_previews():
     generator, stream = random.Random(0), HabitStream(habits=False)
     session, fed, tail = stream.session(), "", ""
-    for _ in range(300):
-        piece = generator.choice(["かしこ、", "かしこまりました", "駅の近くの、", "は", "い", "。"])
+    for _ in range(60):
+        piece = generator.choice([REPAIR, "駅の近くの", "ホテルです。", "明日は", "雨が降ると思うので、", "二名"])
         if generator.random() < 0.1:
             fed = session.feed(piece).raw
-        tail = (tail if generator.random() < 0.9 else tail[: generator.randint(0, len(tail))]) + piece
+        tail = (tail if generator.random() < 0.85 else tail[: generator.randint(0, len(tail))]) + piece
         fresh = stream.session()
         fresh.feed(fed)
         assert session.preview(tail) == fresh.preview(tail)
