@@ -17,7 +17,7 @@ from habitstream.loop import afollow, follow
 from tests.recognisers import messages as shapes
 from tests.shared import scorer, speech_turns
 
-TURNS = 1_000
+TURNS = 300
 CALL = 20  # turns
 ROUNDS = 3
 
@@ -135,7 +135,7 @@ def main():
     ]
     print(f"follow, Remdis units {cpu(partial(decoded, None, units)) / api:5.2f}x, with a preview of each unit")
 
-    few = turns[::5]
+    few = turns[::2]
     api = cpu(partial(plain, turns=few))
     for name, open_call in frameworks():
         bare, attached = (cpu(partial(converse, open_call, few), attached) for attached in (False, True))

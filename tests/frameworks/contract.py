@@ -38,7 +38,9 @@ def turns_counted(stream):
 class Fragile:
     """A repair method with a fault."""
 
-    def cuts(self, text, first, last):
+    caution = 0.5
+
+    def cuts(self, text, *window):
         if "故障" in text:
             raise ZeroDivisionError
         return []
