@@ -43,7 +43,8 @@ def test_the_tls_proxy_example(tmp_path):
     subject = "-subj /CN=speech.example.com -addext subjectAltName=DNS:speech.example.com"
     certificate = f"openssl req -x509 -newkey rsa:2048 -nodes -keyout privkey.pem -out fullchain.pem {subject}"
     subprocess.run(certificate.split(), cwd=tmp_path, check=True, capture_output=True)
-    options, port = shlex.split(blocks("sh")[-1].partition("habitstream serve")[2]), free_port()
+    (command,) = (block for block in blocks("sh") if "--allow-host" in block)
+    options, port = shlex.split(command.partition("habitstream serve")[2]), free_port()
 
     def through_proxy(query, origin):
         plain = socket.create_connection(("127.0.0.1", port))
