@@ -11,6 +11,10 @@ import unidic_lite
 
 from habitstream.japanese.script import hiragana
 
+PARTS_OF_SPEECH = (
+    "名詞", "代名詞", "動詞", "形容詞", "形状詞", "副詞", "連体詞", "接続詞", "感動詞", "接頭辞", "接尾辞", "助詞", "助動詞",
+)  # fmt: skip
+
 _LONGEST_PARSE = 256  # MeCab is quadratic in a run of one script, and crashes on megabytes
 _UNPARSABLE = re.compile("[\\s\x00-\x1f\ud800-\udfff]")  # MeCab drops, stops at or raises on these
 _STAND_IN = "□"
@@ -48,6 +52,11 @@ def tokenise(text: str) -> tuple[Word, ...]:
     return tuple(words)
 
 
+def parse_cost(text: str) -> int:
+    """Return how unlikely the dictionary finds a short text."""
+    return int(_lines(text[:_LONGEST_PARSE])[-1])
+
+
 def other_readings(word: Word) -> list[str]:
     """Return the dictionary's likeliest other readings of a word: わたし for 私, which is tagged わたくし."""
     with _lock:
@@ -58,11 +67,14 @@ def other_readings(word: Word) -> list[str]:
 
 @lru_cache(maxsize=1024)  # an open turn's units are asked for again at every call, and by repairs and habits alike
 def _parse(text: str) -> tuple[Word, ...]:
-    if not text:
-        return ()
+    return tuple(map(_word, _lines(text)[:-1]))
+
+
+def _lines(text: str) -> list[str]:
+    """Return a line for each word, then one with the parse's cost."""
     with _lock:
-        lines = _tagger().parse(_UNPARSABLE.sub(_STAND_IN, text))
-    return tuple(map(_word, lines.split("\n")))
+        output: str = _tagger().parse(_UNPARSABLE.sub(_STAND_IN, text))
+    return output.split("\n")
 
 
 @lru_cache(maxsize=1 << 15)
@@ -76,4 +88,4 @@ def _tagger() -> Any:
     # Formatted output is a copy, unlike nodes, whose features change at the tagger's next call. It is faster too.
     known, unknown = r"%m|%f[0]|%f[1]|%f[2]|%f[5]|%f[7]|%f[17]\n", r"%m|%f[0]|%f[1]|%f[2]|||\n"
     folder = unidic_lite.DICDIR
-    return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}" -O "" -F "{known}" -U "{unknown}" -E ""')
+    return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}" -O "" -F "{known}" -U "{unknown}" -E "%pc\\n"')

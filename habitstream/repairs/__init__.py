@@ -1,18 +1,19 @@
 """Removal of repeat-type self-repairs."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
+from habitstream.errors import InputError
+from habitstream.repairs.araki import Araki
+from habitstream.repairs.cleaner import Cleaner
+from habitstream.repairs.learned import Learned
 from habitstream.repairs.method import Cut, RepairMethod
 
+__all__ = ["METHODS", "Araki", "Cleaner", "Cut", "Learned", "RepairMethod", "choose_method"]
 
-class Doubled:
-    """Cuts a string that is said again after a pause."""
-
-    def cuts(self, text: str, first: int, last: int) -> list[Cut]:
-        doubled = re.compile(r"([^\d\W]{2,20})[、\x1e](?=\1)")
-        return [Cut(*match.span(), 0.5) for match in doubled.finditer(text, first)]
+METHODS: dict[str, Callable[[], RepairMethod]] = {"default": Learned, "araki": Araki}
 
 
-def choose_method(name: str | RepairMethod, *, caution: float | None, protect: Iterable[str]) -> RepairMethod:
-    return Doubled() if isinstance(name, str) else name
+def choose_method(method: str | RepairMethod, *, caution: float | None, protect: Iterable[str]) -> Cleaner:
+    if not hasattr(method, "cuts") and method not in METHODS:
+        raise InputError(f"Unknown repair method {method!r}: choose {' or '.join(METHODS)}.")
+    return Cleaner(METHODS[method]() if isinstance(method, str) else method, caution, protect)

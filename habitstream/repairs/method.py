@@ -1,5 +1,6 @@
 """What a repair method is."""
 
+from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
 
@@ -12,5 +13,16 @@ class Cut(NamedTuple):
 class RepairMethod(Protocol):
     """Decides cuts in a short stretch of text. It keeps no state, so sessions and threads share one."""
 
-    def cuts(self, text: str, first: int, last: int) -> list[Cut]:
-        """Return cuts that start at `first` or later, in order and apart. Those from `last` on may be left out."""
+    caution: float  # used unless the user sets another
+
+    def cuts(self, text: str, first: int, last: int, caution: float) -> list[Cut]:
+        """Return the cuts that start in `first:last` with a confidence above `caution`, in order and apart."""
+
+
+def most_confident(cuts: Iterable[Cut]) -> list[Cut]:
+    """Return the cuts in order, less each one that overlaps a more confident one."""
+    chosen: list[Cut] = []
+    for cut in sorted(cuts, key=lambda cut: -cut.confidence):
+        if cut.start < cut.end and all(cut.end <= other.start or cut.start >= other.end for other in chosen):
+            chosen.append(cut)
+    return sorted(chosen)

@@ -1,30 +1,28 @@
 """The sliding window that turns a method's cuts into a stream whose prefix never changes."""
 
 import copy
-import re
 
-from habitstream.japanese.script import PAUSE, PAUSE_MARKS, UNIT_BREAK
-from habitstream.repairs.method import Cut, RepairMethod
+from habitstream.japanese.script import PAUSE, UNIT_BREAK
+from habitstream.repairs.cleaner import Cleaner
+from habitstream.repairs.method import Cut
 from habitstream.update import Removal
 
 WINDOW = 64  # undecided characters at which a checkpoint falls
 STEP = 28  # characters that a checkpoint settles, or more to finish a cut
-CONTEXT = 12  # settled characters that the method still sees
-
-_TRAILING = re.compile(f"[{PAUSE_MARKS}{UNIT_BREAK}\\s]*")
 
 
 class Window:
     """One turn. Checkpoints fall at places fixed by the text alone, so how it was chunked changes nothing."""
 
-    def __init__(self, method: RepairMethod) -> None:
-        self._method = method
+    def __init__(self, cleaner: Cleaner) -> None:
+        self._cleaner = cleaner
         self.raw = ""
         self.stable = ""
         self.settled_units: list[str] = []
         self._removed: tuple[Removal, ...] = ()
         self._settled = 0  # characters of raw
-        self._context = ""
+        self._context = ""  # the end of stable, with unit breaks
+        self._looping = False
         self._open_unit = ""  # clean settled text since the last pause
         self._pending = ""  # the rest of raw, with unit breaks
         self._cuts: list[Cut] | None = []  # in pending; None until they are asked for
@@ -69,21 +67,20 @@ class Window:
             self._cuts = None
             taken += room
             if len(self._pending) == WINDOW:
-                cuts = self._decide(STEP)
-                self._settle(max(STEP, cuts[-1].end if cuts else 0), cuts)
+                cuts, self._looping = self._decide(STEP)
+                end = cuts[-1].end if cuts else 0
+                self._settle(end if self._looping else max(STEP, end), cuts)
 
     def _pending_cuts(self) -> list[Cut]:
         if self._cuts is None:
-            self._cuts = self._decide(len(self._pending))
+            self._cuts, _ = self._decide(len(self._pending))
         return self._cuts
 
-    def _decide(self, limit: int) -> list[Cut]:
-        """Return the cuts that start in the first `limit` pending characters."""
+    def _decide(self, limit: int) -> tuple[list[Cut], bool]:
+        """Return the cuts that start in the first `limit` pending characters, and whether they end in a loop."""
         shift = len(self._context)
-        found = self._method.cuts(self._context + self._pending, shift, shift + limit)
-        return [
-            Cut(start - shift, end - shift, confidence) for start, end, confidence in found if start < shift + limit
-        ]
+        cuts, looping = self._cleaner.cuts(self._context + self._pending, shift, shift + limit, looping=self._looping)
+        return [Cut(start - shift, end - shift, confidence) for start, end, confidence in cuts], looping
 
     def _settle(self, length: int, cuts: list[Cut]) -> None:
         clean = _without(self._pending, cuts, 0, length)
@@ -91,7 +88,7 @@ class Window:
         self.stable += _without(self.raw, raw_cuts, self._settled, raw_end)
         self._removed = self._removed_with(raw_cuts)
         self._settled, self._pending = raw_end, self._pending[length:]
-        self._context = (self._context + clean)[-CONTEXT:]
+        self._context = (self._context + clean)[-WINDOW:]
         units = PAUSE.split(clean)
         units[0] = self._open_unit + units[0]
         self._open_unit = units.pop()

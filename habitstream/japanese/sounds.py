@@ -1,0 +1,40 @@
+"""What is the same sound, whatever its spelling."""
+
+import re
+
+from habitstream.japanese.script import hiragana
+from habitstream.japanese.words import Word
+
+KANJI = re.compile("[一-鿿々]")
+SMALL_KANA = "ぁぃぅぇぉゃゅょゎ"
+FILLER = "あの[ーう]?|その[ーう]?|え[ーえ]?っ?と[ーお]?|う?ー?んー?と?|ま[ーあぁ]?|[あえおう][ーっ]?|はい|なんか|こう"
+
+_ONE_SOUND = str.maketrans("をづぢゐゑ", "おずじいえ")
+_TWO_SPELLINGS = ("はわ", "へえ", "うお", *(vowel + "ー" for vowel in "あいうえおぁぃぅぇぉ"))
+_ALIKE = {pair for spellings in _TWO_SPELLINGS for pair in (spellings, spellings[::-1])}
+
+
+def fold(text: str) -> str:
+    """Return the text in hiragana, with one letter for each sound. Its length stays."""
+    return hiragana(text).translate(_ONE_SOUND)
+
+
+def common_start(first: str, second: str) -> int:
+    """Count the letters with which two folded strings start alike, pronounced (とー, わ) or written (とう, は)."""
+    length = 0
+    for a, b in zip(first, second, strict=False):
+        if a != b and (not length or a + b not in _ALIKE):
+            break
+        length += 1
+    return length
+
+
+def sounds_by_letter(word: Word) -> list[str]:
+    """Share a word's folded reading among its letters: お酒 gives お and さけ, 新宿 gives しんじゅく and nothing."""
+    letters, reading = fold(word.surface), fold(word.reading)
+    if not KANJI.search(letters) or letters == reading:
+        return list(letters)
+    head = common_start(letters, reading)
+    tail = common_start(letters[:head:-1], reading[:head:-1])
+    middle = [reading[head : len(reading) - tail]] + [""] * (len(letters) - head - tail - 1)
+    return [*letters[:head], *middle, *letters[len(letters) - tail :]][: len(letters)]

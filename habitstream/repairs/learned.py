@@ -1,0 +1,47 @@
+"""The default method: a network rejects most candidates, trees weigh the rest, and guards have the last word."""
+
+import math
+import os
+
+from habitstream.files import bundled
+from habitstream.modelfile import read_model
+from habitstream.repairs.candidates import natural_placement
+from habitstream.repairs.evidence import gather
+from habitstream.repairs.guards import forbids, spare_answer
+from habitstream.repairs.method import Cut, most_confident
+from habitstream.repairs.network import Network
+from habitstream.repairs.passage import Passage
+from habitstream.repairs.trees import Trees
+
+KIND, VERSION = "repair model", 1
+NETWORK_SHARE = 0.5  # of the network's log-odds, from which the trees start
+
+_UNPAUSED = 0.7  # raises the caution where the text marks no pauses, and more cuts are near the line
+_CONTEXT = 12  # letters before the first possible cut
+
+
+class Learned:
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        fields, arrays = read_model(path or bundled("models") / "repairs.hsm", KIND, VERSION)
+        self.caution: float = fields["caution"]
+        self._doubled_words = fields["doubled_words"]
+        self._network, self._trees = Network(arrays), Trees(arrays)
+
+    def cuts(self, text: str, first: int, last: int, caution: float) -> list[Cut]:
+        skipped = max(0, first - _CONTEXT)
+        passage = Passage(text[skipped:])
+        first, last = passage.index(first - skipped), passage.index(last - skipped)
+        candidates, rows = gather(self._network, passage, first, last)
+        if not rows:
+            return []
+        if "、" not in passage.text:
+            caution **= _UNPAUSED
+        cuts = []
+        for found, row, correction in zip(candidates, rows, self._trees.sums(rows), strict=True):
+            confidence = 1 / (1 + math.exp(-NETWORK_SHARE * row[0] - correction))
+            if confidence > caution:
+                candidate = natural_placement(passage, found, first)
+                if not forbids(passage, candidate, self._doubled_words):
+                    start, end = passage.offsets[candidate.start], passage.offsets[spare_answer(passage, candidate)]
+                    cuts.append(Cut(skipped + start, skipped + end, confidence))
+        return most_confident(cuts)

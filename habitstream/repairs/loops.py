@@ -1,0 +1,52 @@
+"""A recogniser's loop: one phrase over and over."""
+
+import re
+
+from habitstream.repairs.method import Cut
+from habitstream.repairs.numbers import holds_code
+
+_REPEATED = 24  # characters after the first copy that make a loop, beyond what people do for emphasis
+LOOP_CONFIDENCE = 0.99
+_LETTER = re.compile("[^\\W_]")
+
+
+def find_loop(text: str, first: int, *, ongoing: bool, complete: bool) -> Cut | None:
+    """Return a cut, from `first` on, of every copy but the first. Marks and spaces between copies may vary.
+
+    `ongoing` says that a loop was cut just before `first`. Unless the text is `complete`, marks may follow its end.
+    """
+    if not ongoing and not _may_loop(text, first):
+        return None
+    places = [match.start() for match in _LETTER.finditer(text)]
+    letters = "".join([text[place] for place in places])
+    fresh = sum(place < first for place in places)
+    usable = len(letters) - (not complete)
+    places.append(len(text))
+    loops = [
+        (start, period, end) for period in range(1, usable - fresh + 1) for start, end in _stretches(letters, period)
+    ]
+    for stretch_start, period, stretch_end in sorted(loops):
+        start = max(stretch_start, fresh)
+        end = start + (min(stretch_end, usable) - start) // period * period
+        long_enough = places[stretch_end] - places[stretch_start] >= _REPEATED or (ongoing and start == fresh)
+        if end > start and long_enough and not holds_code(letters[start : start + period]):
+            return Cut(places[start], places[end], LOOP_CONFIDENCE)
+    return None
+
+
+def _may_loop(text: str, first: int) -> bool:
+    """A quick test that nearly all speech fails."""
+    if len(text) <= _REPEATED:
+        return False
+    probes = 0
+    for index in range(first, len(text) - 3, 4):
+        probes = probes + 1 if text.find(text[index : index + 3], 0, index + 2) >= 0 else max(probes - 1, 0)
+        if probes > 2:
+            return True
+    return False
+
+
+def _stretches(letters: str, period: int) -> list[tuple[int, int]]:
+    """Return the stretches that repeat, at least once in full, what came `period` letters before."""
+    same = bytes(map(str.__eq__, letters[period:], letters))
+    return [(match.start() + period, match.end() + period) for match in re.finditer(b"\1{%d,}" % period, same)]

@@ -1,0 +1,135 @@
+"""Fits `models/repairs.hsm`: the network on injected repairs, then the network and the trees on real speech."""
+
+import copy
+import operator
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from itertools import combinations
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+import numpy as np
+import torch
+
+from habitstream.files import bundled
+from habitstream.modelfile import write_model
+from habitstream.repairs.candidates import natural_placement
+from habitstream.repairs.evidence import gather
+from habitstream.repairs.guards import forbids
+from habitstream.repairs.learned import KIND, VERSION
+from habitstream.repairs.network import Network
+from habitstream.repairs.passage import Passage
+from models.recipe.boosting import fit_trees
+from models.recipe.corpora import FOLDS, chat_lines, read_aloud, speech
+from models.recipe.dictionary import doubled_words
+from models.recipe.examples import Examples, pack
+from models.recipe.injection import injected
+from models.recipe.labels import EITHER, VIEWS, Labelled, Piece, judge, label
+from models.recipe.training import Scorer, shuffled
+
+CAUTION = 0.55
+PRETRAINING_STEPS, TUNING_STEPS = 14_000, 400
+WEIGHTS = {"speech": 1.0, "chat": 1.5, "read-aloud": 0.5, "injected": 0.05}  # of each source's rows, for the trees
+
+
+class Turn(NamedTuple):
+    source: str
+    fold: int
+    labelled: Labelled
+
+
+def pretrain(checkpoint: Path | None) -> Scorer:
+    scorer = Scorer()
+    if checkpoint and checkpoint.exists():
+        scorer.load_state_dict(torch.load(checkpoint))
+        return scorer
+    examples = pack(injected(chat_lines("pretraining"), passes=2, seed=0))
+    scorer.fit(shuffled(examples, 48, np.random.default_rng(0)), None, PRETRAINING_STEPS, rate=2.5e-3, dropout=0)
+    if checkpoint:
+        torch.save(scorer.state_dict(), checkpoint)
+    return scorer
+
+
+def tuning_turns(open_only: bool) -> list[Turn]:
+    """Return what pretraining never saw: real speech, fluent text that must stay, and more injected repairs."""
+    chat = chat_lines("tuning")
+    sources = {
+        "chat": [label([Piece(line, "")], "text") for line in chat],
+        "injected": injected(chat, passes=1, seed=1),
+    }
+    turns = [Turn(name, index % FOLDS, one) for name, many in sources.items() for index, one in enumerate(many)]
+    for index, sentence in enumerate(read_aloud("tuning")):
+        pieces = [Piece(sentence["text"], sentence["kana"])]
+        turns += [Turn("read-aloud", index % FOLDS, label(pieces, view)) for view in ("text", "kana")]
+    if open_only:
+        return turns
+    return turns + [Turn("speech", turn["fold"], label(turn["pieces"], view)) for turn in speech() for view in VIEWS]
+
+
+class Tuner:
+    """Tunes the pretrained network, and gathers the trees' rows, with any folds left out."""
+
+    def __init__(self, pretrained: Scorer, turns: list[Turn], doubled: dict[str, bool]) -> None:
+        self._pretrained, self._doubled = pretrained, doubled
+        examples = pack(turn.labelled for turn in turns)
+        useful = np.flatnonzero(np.diff(examples.candidate_starts))
+        self._examples, self._turns = examples.take(useful), [turns[index] for index in useful]
+
+    def tune(self, without: Iterable[int]) -> dict[str, np.ndarray]:
+        draw = np.random.default_rng(0)
+
+        def batches(source: str, size: int) -> Iterator[Examples]:
+            chosen = [i for i, turn in enumerate(self._turns) if turn.source == source and turn.fold not in without]
+            return shuffled(self._examples.take(np.array(chosen)), size, draw)
+
+        real = "speech" if self._turns[-1].source == "speech" else "injected"
+        streams = zip(batches(real, 44), batches("chat", 6), batches("read-aloud", 8), strict=True)
+        scorer = copy.deepcopy(self._pretrained)
+        mixed = (reduce(operator.add, parts) for parts in streams)
+        scorer.fit(batches("injected", 8), mixed, TUNING_STEPS, rate=3e-4, dropout=0.1)
+        return scorer.arrays()
+
+    def rows(self, weights: dict[str, np.ndarray], fold: int) -> np.ndarray:
+        """Return the verdict, the weight and the evidence of each of a fold's cuts that the guards allow."""
+        network, found = Network(weights), []
+        for source, _, labelled in (turn for turn in self._turns if turn.fold == fold):
+            passage = Passage(labelled.text)
+            for candidate, row in zip(*gather(network, passage, 0, len(passage.text)), strict=True):
+                verdict = judge(labelled, passage.offsets[candidate.start], passage.offsets[candidate.end])
+                if verdict != EITHER and not forbids(passage, natural_placement(passage, candidate, 0), self._doubled):
+                    found.append([verdict, WEIGHTS[source], *row])
+        return np.array(found, np.float32)
+
+
+@click.command(help=__doc__)
+@click.option("--output", type=Path, default=bundled("models") / "repairs.hsm")
+@click.option("--folds", type=Path, help="Also write a model without each fold's speakers to this folder.")
+@click.option("--checkpoint", type=Path, help="Keep the pretrained network in this file, or take it from there.")
+@click.option("--open-only", is_flag=True, help="Leave out the real speech.")
+def main(output: Path, folds: Path | None, checkpoint: Path | None, open_only: bool) -> None:
+    torch.manual_seed(0)
+    torch.set_num_threads(1)
+    doubled = doubled_words(chat_lines("pretraining"))
+    tuner = Tuner(pretrain(checkpoint), tuning_turns(open_only), doubled)
+
+    def write(path: Path, network: dict[str, np.ndarray], rows: Iterable[np.ndarray]) -> None:
+        table = np.concatenate(list(rows))
+        trees = fit_trees(table[:, 2:], verdicts=table[:, 0], weights=table[:, 1])
+        write_model(path, KIND, VERSION, {"caution": CAUTION, "doubled_words": doubled}, network | trees)
+        click.echo(f"Wrote {path}")
+
+    # The trees learn from a network's opinions of speakers that it was not tuned on, as they will meet them.
+    networks = [tuner.tune(without=[fold]) for fold in range(FOLDS)]
+    write(output, tuner.tune(without=[]), map(tuner.rows, networks, range(FOLDS)))
+    if folds:
+        rows = {}  # by the fold under test, which no network behind them has seen either, and their own fold
+        for one, other in combinations(range(FOLDS), 2):
+            network = tuner.tune(without=[one, other])
+            rows |= {(one, other): tuner.rows(network, other), (other, one): tuner.rows(network, one)}
+        for fold, network in enumerate(networks):
+            write(folds / f"repairs-{fold}.hsm", network, (part for key, part in rows.items() if key[0] == fold))
+
+
+if __name__ == "__main__":
+    main()
