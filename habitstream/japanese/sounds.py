@@ -1,6 +1,9 @@
 """What is the same sound, whatever its spelling."""
 
 import re
+from collections.abc import Iterable
+from itertools import takewhile
+from operator import eq
 
 from habitstream.japanese.script import hiragana
 from habitstream.japanese.words import Word
@@ -11,7 +14,7 @@ FILLER = "あの[ーう]?|その[ーう]?|え[ーえ]?っ?と[ーお]?|う?ー?�
 
 _ONE_SOUND = str.maketrans("をづぢゐゑ", "おずじいえ")
 _TWO_SPELLINGS = ("はわ", "へえ", "うお", *(vowel + "ー" for vowel in "あいうえおぁぃぅぇぉ"))
-_ALIKE = {pair for spellings in _TWO_SPELLINGS for pair in (spellings, spellings[::-1])}
+ALIKE = {pair for spellings in _TWO_SPELLINGS for pair in (spellings, spellings[::-1])}
 
 
 def fold(text: str) -> str:
@@ -19,11 +22,16 @@ def fold(text: str) -> str:
     return hiragana(text).translate(_ONE_SOUND)
 
 
+def same_start(first: Iterable[str], second: Iterable[str]) -> int:
+    """Count the letters or syllables with which two sequences start exactly alike."""
+    return sum(takewhile(bool, map(eq, first, second)))
+
+
 def common_start(first: str, second: str) -> int:
     """Count the letters with which two folded strings start alike, pronounced (とー, わ) or written (とう, は)."""
     length = 0
     for a, b in zip(first, second, strict=False):
-        if a != b and (not length or a + b not in _ALIKE):
+        if a != b and (not length or a + b not in ALIKE):
             break
         length += 1
     return length

@@ -12,7 +12,8 @@ import unidic_lite
 from habitstream.japanese.script import hiragana
 
 PARTS_OF_SPEECH = (
-    "名詞", "代名詞", "動詞", "形容詞", "形状詞", "副詞", "連体詞", "接続詞", "感動詞", "接頭辞", "接尾辞", "助詞", "助動詞",
+    "名詞", "代名詞", "動詞", "形容詞", "形状詞", "副詞", "連体詞",
+    "接続詞", "感動詞", "接頭辞", "接尾辞", "助詞", "助動詞",
 )  # fmt: skip
 
 _LONGEST_PARSE = 256  # MeCab is quadratic in a run of one script, and crashes on megabytes

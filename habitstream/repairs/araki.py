@@ -3,11 +3,11 @@
 import math
 import os
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import Literal
 
 from habitstream.errors import InputError
 from habitstream.files import bundled
+from habitstream.japanese.sounds import same_start
 from habitstream.modelfile import read_model
 from habitstream.repairs.method import Cut, most_confident
 from habitstream.repairs.passage import Passage
@@ -71,7 +71,7 @@ class Araki:
         for i in range(len(said)):
             for k in range(i + 1, min(i + _LONGEST_SPAN + 1, len(said))):
                 if said[i] == said[k] and min(offsets[i], offsets[k]) >= 0:
-                    same = sum(takewhile(bool, map(str.__eq__, said[i:k], said[k:])))
+                    same = same_start(said[i:k], said[k:])
                     extends_left = i and said[i - 1] == said[k - 1] and min(offsets[i - 1], offsets[k - 1]) >= 0
                     if not self._maximal or (2 * same >= k - i and not extends_left):
                         yield i, k

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from habitstream.japanese.sounds import KANJI, common_start
 from habitstream.japanese.words import PARTS_OF_SPEECH, parse_cost
-from habitstream.repairs.candidates import Candidate, find_candidates, first_version
+from habitstream.repairs.candidates import Candidate, first_version
 from habitstream.repairs.features import ANCHORS, describe
 from habitstream.repairs.network import Network
 from habitstream.repairs.passage import Passage
@@ -15,9 +15,10 @@ _FOREIGN = re.compile("[ぁぃぅぇぉゔ]|[てで][ゃゅょ]")
 _POS_NUMBERS = {pos: number for number, pos in enumerate(PARTS_OF_SPEECH)}
 
 
-def gather(network: Network, passage: Passage, first: int, last: int) -> tuple[list[Candidate], list[list[float]]]:
-    """Return the plausible candidates in `first:last`, and for each a row that starts with the network's log-odds."""
-    candidates = find_candidates(passage, first, last)
+def gather(
+    network: Network, passage: Passage, candidates: list[Candidate]
+) -> tuple[list[Candidate], list[list[float]]]:
+    """Return the plausible candidates, and for each a row that starts with the network's log-odds."""
     if not candidates:
         return [], []
     described = describe(passage, candidates)

@@ -1,6 +1,5 @@
 """What the network sees: rows of one embedding table, a few for each letter and a few for each candidate."""
 
-import zlib
 from array import array
 from collections.abc import Sequence
 from functools import lru_cache
@@ -40,7 +39,7 @@ def ngram_rows(letter_rows: NDArray[np.uint32]) -> NDArray[np.uint32]:
     """Return the rows of the n-grams around each letter, given the letters' own rows."""
     padded = np.zeros(len(letter_rows) + 3, np.uint32)
     padded[2:-1] = letter_rows
-    around = np.ndarray((len(letter_rows), 4), np.uint32, padded, strides=(4, 4))
+    around: NDArray[np.uint32] = np.ndarray((len(letter_rows), 4), np.uint32, padded, strides=(4, 4))
     rows: NDArray[np.uint32] = ((around @ _NGRAM_WEIGHTS) >> 15) + (LETTER_ROWS - _NGRAMS)
     return rows
 
@@ -49,7 +48,7 @@ def describe(passage: Passage, candidates: Sequence[Candidate]) -> list[tuple[in
     """Return each candidate's anchors, then its measures. An anchor may be one past the last letter."""
     folded = passage.folded
     style = 2 * bool(KANJI.search(folded)) + ("、" in folded)
-    described = []
+    described: list[tuple[int, ...]] = []
     for start, end, restart, same_letters, same_sounds in candidates:
         said = passage.sound(start, end)
         rest, follows = said[same_sounds:], passage.sound(restart, restart + len(said) + 6)[same_sounds:]
@@ -99,24 +98,19 @@ def _likeness(passage: Passage, start: int, restart: int) -> int:
 def _word_rows(word: Word) -> bytes:
     rows = array("I")
     length = len(word.surface)
-    for _, place, folded, *_ in word_letters(word):
-        edges = 2 * (place == 0) + (place == length - 1)
+    for _, place, folded, *_, tag, key in word_letters(word):
         katakana = "ァ" <= word.surface[place] <= "ヶ"
         parts = (
             (ord(folded) - 0x3000 if "、" <= folded <= "ー" else 256 + ord(folded) % (_LETTERS - 256), _LETTERS),
-            (_hash(word.pos, word.subpos, word.detail, word.form, edges), _TAGS),
+            (tag, _TAGS),
             (
                 ((min(length, 8) - 1) * 8 + min(place, 7)) * 8 + 4 * katakana + 2 * (folded > "ヿ") + bool(word.lemma),
                 _SHAPES,
             ),
-            (_hash(word.surface, word.pos, place), _WORDS),
+            (key, _WORDS),
         )
         base = 0
         for value, size in parts:
             rows.append(base + value % size)
             base += size
     return rows.tobytes()
-
-
-def _hash(*parts: object) -> int:
-    return zlib.crc32(" ".join(map(str, parts)).encode())

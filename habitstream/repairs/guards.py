@@ -43,6 +43,7 @@ def forbids(passage: Passage, candidate: Candidate, doubled_words: Mapping[str, 
         or _ANSWER.fullmatch(first)
         or touches_number(passage, start, end)
         or _is_doubled_word(passage, candidate, first, doubled_words)
+        or (len(set(first)) == 1 and _is_tongue_twister(passage.folded, start))
         or _is_spelled_out(passage, start, restart, first)
         or _is_exclaimed(passage, candidate, first)
         or changes_meaning(passage, candidate, first)
@@ -77,6 +78,14 @@ def _is_doubled_word(passage: Passage, candidate: Candidate, first: str, doubled
         return rare and _AFTER_A_WORD.match(passage.text, end + length) is not None
     following = tokenise(passage.text[end : end + length + 6].partition("、")[0])[0]
     return len(following.surface) <= length or not following.lemma  # else a longer word restarts: いろいろんな
+
+
+def _is_tongue_twister(folded: str, start: int) -> bool:
+    """Four of one mora with no pause are words, unless they open a unit as a stutter does: すもももももも."""
+    mora = folded[start]
+    before = folded[:start].rstrip(mora)
+    opens_unit = before[-1:] in ("", "、")
+    return folded.startswith(mora * 4, len(before)) and (not opens_unit or mora in "はも")
 
 
 def _is_exclaimed(passage: Passage, candidate: Candidate, first: str) -> bool:

@@ -1,16 +1,18 @@
-"""The default method: a network rejects most candidates, trees weigh the rest, and guards have the last word."""
+"""The default method: a sieve and a network reject most candidates, trees weigh the rest, and guards may veto."""
 
 import math
 import os
 
 from habitstream.files import bundled
 from habitstream.modelfile import read_model
-from habitstream.repairs.candidates import natural_placement
+from habitstream.repairs.candidates import find_candidates, natural_placement
 from habitstream.repairs.evidence import gather
 from habitstream.repairs.guards import forbids, spare_answer
 from habitstream.repairs.method import Cut, most_confident
 from habitstream.repairs.network import Network
 from habitstream.repairs.passage import Passage
+from habitstream.repairs.shapes import least_confidence
+from habitstream.repairs.sieve import Sieve
 from habitstream.repairs.trees import Trees
 
 KIND, VERSION = "repair model", 1
@@ -25,20 +27,23 @@ class Learned:
         fields, arrays = read_model(path or bundled("models") / "repairs.hsm", KIND, VERSION)
         self.caution: float = fields["caution"]
         self._doubled_words = fields["doubled_words"]
-        self._network, self._trees = Network(arrays), Trees(arrays)
+        self._sieve, self._network, self._trees = Sieve(arrays["sieve"]), Network(arrays), Trees(arrays)
 
     def cuts(self, text: str, first: int, last: int, caution: float) -> list[Cut]:
         skipped = max(0, first - _CONTEXT)
         passage = Passage(text[skipped:])
         first, last = passage.index(first - skipped), passage.index(last - skipped)
-        candidates, rows = gather(self._network, passage, first, last)
+        candidates = self._sieve.keep(passage.letters, find_candidates(passage, first, last))
+        candidates, rows = gather(self._network, passage, candidates)
         if not rows:
             return []
         if "、" not in passage.text:
             caution **= _UNPAUSED
         cuts = []
         for found, row, correction in zip(candidates, rows, self._trees.sums(rows), strict=True):
-            confidence = 1 / (1 + math.exp(-NETWORK_SHARE * row[0] - correction))
+            real, injected = row[:2]
+            confidence = 1 / (1 + math.exp(-NETWORK_SHARE * real - correction))
+            confidence = max(confidence, least_confidence(passage, found, injected))
             if confidence > caution:
                 candidate = natural_placement(passage, found, first)
                 if not forbids(passage, candidate, self._doubled_words):

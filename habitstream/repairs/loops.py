@@ -25,12 +25,15 @@ def find_loop(text: str, first: int, *, ongoing: bool, complete: bool) -> Cut | 
     loops = [
         (start, period, end) for period in range(1, usable - fresh + 1) for start, end in _stretches(letters, period)
     ]
+    number_end = 0
     for stretch_start, period, stretch_end in sorted(loops):
         start = max(stretch_start, fresh)
         end = start + (min(stretch_end, usable) - start) // period * period
         long_enough = places[stretch_end] - places[stretch_start] >= _REPEATED or (ongoing and start == fresh)
-        if end > start and long_enough and not holds_code(letters[start : start + period]):
-            return Cut(places[start], places[end], LOOP_CONFIDENCE)
+        if end > max(start, number_end) and long_enough:
+            if not holds_code(letters[start : start + period]):
+                return Cut(places[start], places[end], LOOP_CONFIDENCE)
+            number_end = stretch_end
     return None
 
 

@@ -9,7 +9,10 @@ _NUMERALS = "〇零一二三四五六七八九十百千万億壱弐参"
 _NOT_QUANTITIES = re.compile("一[緒応般生体旦方部時瞬杯家流致]|万[博能全年]|参[加考照りっら]|[十充]分[にな]")
 # Readings of digits and of Latin letters. The short ones are also everyday syllables, so they need company.
 _PLAIN_DIGIT = "ぜろ|れ[いー]|まる|いち|さん|よん|ろく|なな|しち|はち|きゅ[うー]|じゅ[うー]|[ひびぴ]ゃく|せん|まん"
-_PLAIN_LETTER = "びー|でぃー|でー|えふ|じー|えいち|じぇ[ーい]|けー|えむ|えぬ|ぴー|あーる|えす|てぃー|ぶい|えっくす|ぜっと|だぶりゅー?"
+_PLAIN_LETTER = (
+    "びー|でぃー|でー|えふ|じー|えいち|じぇ[ーい]|けー|えむ|えぬ|ぴー|あーる|"
+    "えす|てぃー|ぶい|えっくす|ぜっと|だぶりゅー?"
+)
 _SHORT = "に(?:ー|い(?!ち))?|ご[ーお]?|しー?|く|えー|いー|おー|ゆー|あい|える|わい"
 _PLAIN = re.compile(f"{_PLAIN_DIGIT}|{_PLAIN_LETTER}|[\\d{_NUMERALS}]")
 _SYMBOL = re.compile(f"({_PLAIN.pattern}|{_SHORT})(?![ぁぃぅぇぉゃゅょ])(?:[、・ー-]|の|はいふん)*")
@@ -83,7 +86,9 @@ def _is_number(passage: Passage, run: list[re.Match[str]], start: int, end: int)
     folded, first, last = passage.folded, run[0], run[-1]
     names = {symbol[1] for symbol in run}
     plain = sum(bool(_PLAIN.match(symbol[1])) for symbol in run)
-    closed = bool(_AFTER_A_NUMBER.match(folded, last.end(1))) or (len(run) > 2 and folded.startswith("ごう", last.start()))
+    closed = bool(_AFTER_A_NUMBER.match(folded, last.end(1))) or (
+        len(run) > 2 and folded.startswith("ごう", last.start())
+    )
     if _BEFORE_A_NUMBER.search(folded, 0, first.start()) and (closed or plain):
         return True
     covers_cut = first.start() <= start and last.end() >= end

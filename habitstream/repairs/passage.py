@@ -1,6 +1,7 @@
 """A window's text, analysed letter by letter."""
 
 import re
+import zlib
 from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,6 +22,8 @@ class Letter(NamedTuple):
     sound: str  # empty for a pause, and for a kanji after a word's first
     other_sounds: tuple[str, ...]  # of the whole word, on its first letter
     onsets: str  # the kana or kanji with which a copy of the text from here could start
+    tag: int  # a hash of the word's tags, and of whether it starts or ends here
+    key: int  # a hash of the word and the place
 
 
 class Passage:
@@ -57,12 +60,14 @@ class Passage:
 
 @lru_cache(maxsize=1 << 15)
 def word_letters(word: Word) -> tuple[Letter, ...]:
-    if word is _PAUSE:
-        return (Letter(word, 0, "、", "", (), ""),)
     letters = []
-    for place, (folded, sound) in enumerate(zip(fold(word.surface), sounds_by_letter(word), strict=True)):
+    sounds = [""] if word is _PAUSE else sounds_by_letter(word)
+    for place, (folded, sound) in enumerate(zip(fold(word.surface), sounds, strict=True)):
         others = tuple(map(fold, other_readings(word))) if not place and word.lemma and KANJI.match(folded) else ()
         onsets = dict.fromkeys(spelling[0] for spelling in (folded, sound, *others) if spelling)
         usable = "".join(onset for onset in onsets if onset.isalpha() and onset not in _NO_ONSET)
-        letters.append(Letter(word, place, folded, sound, others, usable))
+        edges = 2 * (place == 0) + (place == len(sounds) - 1)
+        tag = zlib.crc32(f"{word.pos} {word.subpos} {word.detail} {word.form} {edges}".encode())
+        key = zlib.crc32(f"{word.surface} {word.pos} {place}".encode())
+        letters.append(Letter(word, place, folded, sound, others, usable, tag, key))
     return tuple(letters)

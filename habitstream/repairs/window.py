@@ -8,7 +8,7 @@ from habitstream.repairs.method import Cut
 from habitstream.update import Removal
 
 WINDOW = 64  # undecided characters at which a checkpoint falls
-STEP = 28  # characters that a checkpoint settles, or more to finish a cut
+STEP = 36  # characters that a checkpoint settles, or more to finish a cut
 
 
 class Window:
@@ -33,7 +33,10 @@ class Window:
 
     def end_unit(self) -> None:
         if self._pending and not PAUSE.match(self._pending[-1]):
+            cuts, settled = self._pending_cuts(), self._settled
             self._extend(UNIT_BREAK)
+            if settled == self._settled:
+                self._cuts = cuts  # a pause tells nothing until words follow it
 
     def finish(self) -> None:
         self._settle(len(self._pending), self._pending_cuts())

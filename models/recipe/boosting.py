@@ -23,7 +23,7 @@ _SETTINGS = {
 
 
 def fit_trees(rows: np.ndarray, verdicts: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
-    data = lightgbm.Dataset(rows, verdicts, weight=weights, init_score=NETWORK_SHARE * rows[:, 0])
+    data = lightgbm.Dataset(rows.copy(), verdicts.copy(), weight=weights.copy(), init_score=NETWORK_SHARE * rows[:, 0])
     trees = lightgbm.train(_SETTINGS, data, _TREES).dump_model()["tree_info"]
     columns = np.zeros((len(trees), SLOTS), np.int64)
     thresholds, leaves = np.zeros((2, len(trees), SLOTS), np.float32)

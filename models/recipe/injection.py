@@ -16,9 +16,10 @@ TAGS = 3 + 2 * len(PARTS_OF_SPEECH)
 PAUSE = Piece("、", "", "pause")
 
 _FILLERS = {
-    "えー": 14, "あのー": 10, "あの": 10, "まー": 7, "ま": 7, "あ": 8, "あー": 7, "うーん": 7, "うん": 8, "はい": 7, "んー": 6,
-    "ん": 3, "え": 4, "その": 3, "そのー": 1, "えーと": 4, "えっと": 3, "えーっと": 2, "えっとー": 2, "えと": 1, "うんと": 1,
-    "おー": 2, "うー": 1, "いー": 1, "まあ": 2, "あっ": 1, "へー": 1, "ええと": 1, "ええ": 1, "あのう": 1,
+    "えー": 14, "あのー": 10, "あの": 10, "まー": 7, "ま": 7, "あ": 8, "あー": 7, "うーん": 7,
+    "うん": 8, "はい": 7, "んー": 6, "ん": 3, "え": 4, "その": 3, "そのー": 1, "えーと": 4,
+    "えっと": 3, "えーっと": 2, "えっとー": 2, "えと": 1, "うんと": 1, "おー": 2, "うー": 1, "いー": 1,
+    "まあ": 2, "あっ": 1, "へー": 1, "ええと": 1, "ええ": 1, "あのう": 1,
 }  # fmt: skip
 _ASIDES = ("なんか", "こう", "ちょっと", "もう", "そうですね", "やっぱり", "で", "なんだろう")
 _EVERYDAY_READINGS = {"私": "わたし", "明日": "あした", "日本": "にほん"}
@@ -214,14 +215,13 @@ class Speaker:
         return said + list(last.pieces[:length])
 
 
-def injected(lines: list[str], passes: int, seed: int) -> Iterator[Labelled]:
+def injected(lines: list[str], seed: int) -> Iterator[Labelled]:
     """Yield the lines as speech with repairs, a few to a turn, in a view drawn at random."""
     parsed = [line for line in map(phrases, lines) if line]
     speaker, draw = Speaker(parsed, seed), random.Random(seed)
-    for _ in range(passes):
-        start = 0
-        while start < len(parsed):
-            end = start + draw.choice((1, 1, 2, 2, 3))
-            said = speaker.say([phrase for line in parsed[start:end] for phrase in line][:30])
-            yield label(said, draw.choices(VIEWS, (28, 27, 45))[0])
-            start = end
+    start = 0
+    while start < len(parsed):
+        end = start + draw.choice((1, 1, 2, 2, 3))
+        said = speaker.say([phrase for line in parsed[start:end] for phrase in line][:30])
+        yield label(said, draw.choices(VIEWS, (28, 27, 45))[0])
+        start = end

@@ -3,6 +3,7 @@
 import copy
 import operator
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import reduce
 from itertools import combinations
 from pathlib import Path
@@ -14,7 +15,7 @@ import torch
 
 from habitstream.files import bundled
 from habitstream.modelfile import write_model
-from habitstream.repairs.candidates import natural_placement
+from habitstream.repairs.candidates import find_candidates, natural_placement
 from habitstream.repairs.evidence import gather
 from habitstream.repairs.guards import forbids
 from habitstream.repairs.learned import KIND, VERSION
@@ -26,10 +27,12 @@ from models.recipe.dictionary import doubled_words
 from models.recipe.examples import Examples, pack
 from models.recipe.injection import injected
 from models.recipe.labels import EITHER, VIEWS, Labelled, Piece, judge, label
+from models.recipe.sieve import fit_sieve, sieve_rows
 from models.recipe.training import Scorer, shuffled
 
 CAUTION = 0.55
-PRETRAINING_STEPS, TUNING_STEPS = 14_000, 400
+PRETRAINING_STEPS, TUNING_STEPS = 44_000, 400
+PASSES = 4  # over the chat, each with other repairs
 WEIGHTS = {"speech": 1.0, "chat": 1.5, "read-aloud": 0.5, "injected": 0.05}  # of each source's rows, for the trees
 
 
@@ -39,12 +42,17 @@ class Turn(NamedTuple):
     labelled: Labelled
 
 
+def pretraining_pass(seed: int) -> Examples:
+    return pack(injected(chat_lines("pretraining"), seed))
+
+
 def pretrain(checkpoint: Path | None) -> Scorer:
     scorer = Scorer()
     if checkpoint and checkpoint.exists():
         scorer.load_state_dict(torch.load(checkpoint))
         return scorer
-    examples = pack(injected(chat_lines("pretraining"), passes=2, seed=0))
+    with ProcessPoolExecutor(2) as pool:
+        examples = reduce(operator.add, pool.map(pretraining_pass, range(PASSES)))
     scorer.fit(shuffled(examples, 48, np.random.default_rng(0)), None, PRETRAINING_STEPS, rate=2.5e-3, dropout=0)
     if checkpoint:
         torch.save(scorer.state_dict(), checkpoint)
@@ -56,7 +64,7 @@ def tuning_turns(open_only: bool) -> list[Turn]:
     chat = chat_lines("tuning")
     sources = {
         "chat": [label([Piece(line, "")], "text") for line in chat],
-        "injected": injected(chat, passes=1, seed=1),
+        "injected": injected(chat, seed=1),
     }
     turns = [Turn(name, index % FOLDS, one) for name, many in sources.items() for index, one in enumerate(many)]
     for index, sentence in enumerate(read_aloud("tuning")):
@@ -95,7 +103,8 @@ class Tuner:
         network, found = Network(weights), []
         for source, _, labelled in (turn for turn in self._turns if turn.fold == fold):
             passage = Passage(labelled.text)
-            for candidate, row in zip(*gather(network, passage, 0, len(passage.text)), strict=True):
+            candidates = find_candidates(passage, 0, len(passage.text))
+            for candidate, row in zip(*gather(network, passage, candidates), strict=True):
                 verdict = judge(labelled, passage.offsets[candidate.start], passage.offsets[candidate.end])
                 if verdict != EITHER and not forbids(passage, natural_placement(passage, candidate, 0), self._doubled):
                     found.append([verdict, WEIGHTS[source], *row])
@@ -110,25 +119,29 @@ class Tuner:
 def main(output: Path, folds: Path | None, checkpoint: Path | None, open_only: bool) -> None:
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    doubled = doubled_words(chat_lines("pretraining"))
-    tuner = Tuner(pretrain(checkpoint), tuning_turns(open_only), doubled)
+    pretrained = pretrain(checkpoint)
+    doubled, turns = doubled_words(chat_lines("pretraining")), tuning_turns(open_only)
+    tuner = Tuner(pretrained, turns, doubled)
+    sifted = [sieve_rows(turn.labelled for turn in turns if turn.fold == fold) for fold in range(FOLDS)]
 
-    def write(path: Path, network: dict[str, np.ndarray], rows: Iterable[np.ndarray]) -> None:
+    def write(path: Path, network: dict[str, np.ndarray], rows: Iterable[np.ndarray], without: int | None) -> None:
         table = np.concatenate(list(rows))
         trees = fit_trees(table[:, 2:], verdicts=table[:, 0], weights=table[:, 1])
-        write_model(path, KIND, VERSION, {"caution": CAUTION, "doubled_words": doubled}, network | trees)
+        sieve = fit_sieve(np.concatenate([part for fold, part in enumerate(sifted) if fold != without]))
+        fields = {"caution": CAUTION, "doubled_words": doubled}
+        write_model(path, KIND, VERSION, fields, {**network, **trees, "sieve": sieve})
         click.echo(f"Wrote {path}")
 
     # The trees learn from a network's opinions of speakers that it was not tuned on, as they will meet them.
     networks = [tuner.tune(without=[fold]) for fold in range(FOLDS)]
-    write(output, tuner.tune(without=[]), map(tuner.rows, networks, range(FOLDS)))
+    write(output, tuner.tune(without=[]), map(tuner.rows, networks, range(FOLDS)), without=None)
     if folds:
         rows = {}  # by the fold under test, which no network behind them has seen either, and their own fold
         for one, other in combinations(range(FOLDS), 2):
             network = tuner.tune(without=[one, other])
             rows |= {(one, other): tuner.rows(network, other), (other, one): tuner.rows(network, one)}
         for fold, network in enumerate(networks):
-            write(folds / f"repairs-{fold}.hsm", network, (part for key, part in rows.items() if key[0] == fold))
+            write(folds / f"repairs-{fold}.hsm", network, (part for key, part in rows.items() if key[0] == fold), fold)
 
 
 if __name__ == "__main__":

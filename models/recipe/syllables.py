@@ -63,7 +63,7 @@ def main(output: Path, folds: Path | None, open_only: bool) -> None:
     fields, arrays = count()
     write_model(output, KIND, VERSION, {**fields, "thresholds": {" ".join(v): (0, 0) for v in VARIANTS}}, arrays)
     if open_only:
-        turns = [(0, turn) for turn in injected(chat_lines("tuning"), passes=1, seed=1)]
+        turns = [(0, turn) for turn in injected(chat_lines("tuning"), seed=1)]
     else:
         turns = [(turn["fold"], label(turn["pieces"], "kana")) for turn in speech()]
     measured = {" ".join(variant): measure(Araki(*variant, output), turns) for variant in VARIANTS}

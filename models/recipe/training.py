@@ -34,7 +34,7 @@ class Scorer(nn.Module):
         self.side_tasks = nn.Linear(WIDTH, KINDS + TAGS)
 
     def forward(self, letters: torch.Tensor, batch: Examples, dropout: float = 0) -> tuple[torch.Tensor, torch.Tensor]:
-        """Return each candidate's log-odds as an injected and as a real repair, and each letter's for its kind and its true word tag."""
+        """Return each candidate's log-odds as an injected and a real repair, and each letter's for its kind and tag."""
         present = torch.from_numpy(batch.kinds != BLANK)[:, None].float()
         states = _drop(letters, dropout) * present
         for dilation, convolution in zip(DILATIONS, self.convolutions, strict=True):
@@ -56,7 +56,7 @@ class Scorer(nn.Module):
     def fit(
         self, injected: Iterable[Examples], real: Iterable[Examples] | None, steps: int, rate: float, dropout: float
     ) -> None:
-        """Take `steps` steps, each on a batch from both streams. Until there are real ones, both verdicts learn alike."""
+        """Step on a batch from each stream. With no real ones, the real verdict copies the injected one."""
         optimiser = torch.optim.AdamW(self.parameters(), rate, weight_decay=0.02, fused=True)
         for step, made_up, said in zip(range(steps), injected, real or repeat(None), strict=False):
             pace = min((step + 1) / 50, 1 - step / steps)

@@ -1,8 +1,8 @@
-"""Accuracy of repair removal, by cross-validation over speakers. FOLDS is the folder that the recipes' --folds filled."""
+"""Accuracy of repair removal, by cross-validation over speakers. FOLDS is the folder of the recipes' --folds."""
 
 import re
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 
 import click
 import numpy as np
@@ -52,9 +52,8 @@ def report_calibration(sessions, turns):
     confidences, verdicts = np.array([pair for pair in judged if pair[1] != EITHER]).T
     for low, high in ((0.2, 0.4), (0.4, 0.6), (0.6, 0.8), (0.8, 0.9), (0.9, 1)):
         band = (confidences > low) & (confidences <= high)
-        print(
-            f"confidence {low}-{high}: {band.sum()} cuts, mean {confidences[band].mean():.2f}, right {np.mean(verdicts[band] == RIGHT):.2f}"
-        )
+        said, right = confidences[band].mean(), np.mean(verdicts[band] == RIGHT)
+        print(f"confidence {low}-{high}: {band.sum()} cuts, mean {said:.2f}, right {right:.2f}")
 
 
 def report_fluent_text():
@@ -82,7 +81,7 @@ def report_streaming(sessions, turns, view):
         shown += len(first_shown)
         withdrawn += sum(not gone.issuperset(range(*span)) for span in first_shown)
     print(
-        f"{view}: first shown after {median(delays):.0f} characters (mean {mean(delays):.1f}, 90% by {np.percentile(delays, 90):.0f}); "
+        f"{view}: first shown after {median(delays):.0f} characters, 90% by {np.percentile(delays, 90):.0f}; "
         f"{withdrawn:,} of {shown:,} shown cuts withdrawn ({withdrawn / shown:.0%})"
     )
 

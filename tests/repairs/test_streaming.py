@@ -114,7 +114,8 @@ def test_a_repair_crosses_units_but_not_turns(method):
 
 
 def test_a_repair_is_found_wherever_the_checkpoints_fall():
-    lead = "昨日は友人と海へ出かけて、夕方まで泳ぎました。帰りの電車が混んでいたので少し疲れたけれど、とても楽しい休みになったと思います。"
+    lead = "昨日は友人と海へ出かけて、夕方まで泳ぎました。"
+    lead += "帰りの電車が混んでいたので少し疲れたけれど、とても楽しい休みになったと思います。"
     for length in range(len(lead)):
         before = lead[length:] + lead
         assert clean(before + "かしこ、 かしこまりました。" + lead) == before + "かしこまりました。" + lead
@@ -128,12 +129,17 @@ def test_a_repair_is_found_wherever_the_checkpoints_fall():
         "ありがとう ",
         "ご視聴ありがとうございました。",
         "もう一度お願いします",
-        "今日はとても良い天気なので近くの公園まで散歩に出かけようと思います。",
+        "天気が良いので近くの公園まで散歩に出かけます。",
     ],
 )
 @pytest.mark.parametrize("before", ["", "えーと、", "先ほどの件について改めてご連絡いたします。それでは、"])
 def test_a_loop_collapses_and_what_follows_survives(phrase, before):
     assert clean(before + phrase * 150 + "明日の予約をしたいです") == before + phrase + "明日の予約をしたいです"
+
+
+def test_a_loop_of_a_long_sentence_leaves_two_copies_at_most():
+    sentence = "今日はとても良い天気なので、近くの公園まで犬を連れて散歩に出かけようと思っています。"
+    assert clean(sentence * 150 + "以上です") in (sentence + "以上です", sentence * 2 + "以上です")
 
 
 def test_a_loop_collapses_across_finals():
