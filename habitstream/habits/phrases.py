@@ -56,6 +56,10 @@ _CONTENT = {"名詞", "代名詞", "動詞", "形容詞", "接尾辞", "接頭�
 
 def read_unit(text: str) -> Unit:
     """Return the phrases of one clean unit, pieces and extensions included, and its length."""
+    return _read_short(text) if len(text) <= 8 else _read(text)
+
+
+def _read(text: str) -> Unit:
     standard = normalise(text)[0]
     words = tokenise(standard)
     if _KATAKANA.fullmatch(standard) and (len(words) > 1 or not words[0].lemma):
@@ -72,6 +76,9 @@ def read_unit(text: str) -> Unit:
         if like_an_adverb and (phrase := _unlisted(words, start, bool(_HAS_KANJI.search(standard)))):
             phrases.append(phrase)
     return Unit(tuple(phrases), syllables)
+
+
+_read_short = lru_cache(maxsize=2048)(_read)  # everybody says the same short units: はい, えーと
 
 
 @lru_cache(maxsize=1 << 14)

@@ -84,10 +84,14 @@ class _Scorer:
             entry, is_open = profile.entries.get(key), key in turn.counts
             if entry is None or entry.turns + is_open < FEWEST_TURNS:
                 continue
+            rate = method.rate(key)
+            expected = rate * exposure
             if is_open:
+                if entry.peaks[0] + sum(turn.counts[key].values()) <= 2 * expected:
+                    continue  # too few even without fading, as most are
                 entry = profile.entry_after(key, turn)
-            faded, rate = FADE ** (turns - entry.last_turn), method.rate(key)
-            uses, expected = entry.peaks[0] * faded, rate * exposure
+            faded = FADE ** (turns - entry.last_turn)
+            uses = entry.peaks[0] * faded
             if uses <= 2 * expected:
                 continue
             usual = entry.spellings[0][0]

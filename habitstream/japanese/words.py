@@ -19,6 +19,9 @@ PARTS_OF_SPEECH = (
 _LONGEST_PARSE = 256  # MeCab is quadratic in a run of one script, and crashes on megabytes
 _UNPARSABLE = re.compile("[\\s\x00-\x1f\ud800-\udfff]")  # MeCab drops, stops at or raises on these
 _STAND_IN = "□"
+# Formatted output is a copy, unlike nodes, whose features change at the tagger's next call. It is faster too.
+_WORDS = r'-F "%m|%f[0]|%f[1]|%f[2]|%f[5]|%f[7]|%f[17]\n" -U "%m|%f[0]|%f[1]|%f[2]|||\n" -E ""'
+_COST = '-F " " -U " " -E "%pc"'
 _lock = threading.Lock()
 
 
@@ -55,27 +58,26 @@ def tokenise(text: str) -> tuple[Word, ...]:
 
 def parse_cost(text: str) -> int:
     """Return how unlikely the dictionary finds a short text."""
-    return int(_lines(text[:_LONGEST_PARSE])[-1])
+    return int(_run(_COST, text[:_LONGEST_PARSE]))
 
 
 def other_readings(word: Word) -> list[str]:
     """Return the dictionary's likeliest other readings of a word: わたし for 私, which is tagged わたくし."""
     with _lock:
-        lines = _tagger().nbest(word.surface, 6).split("\n")
+        lines = _tagger(_WORDS).nbest(word.surface, 6).split("\n")
     found = (line.rsplit("|", 1)[1] for line in lines if line.startswith(word.surface + "|"))
     return [reading for reading in dict.fromkeys(map(hiragana, found)) if reading and reading != word.reading]
 
 
 @lru_cache(maxsize=1024)  # an open turn's units are asked for again at every call, and by repairs and habits alike
 def _parse(text: str) -> tuple[Word, ...]:
-    return tuple(map(_word, _lines(text)[:-1]))
+    return tuple(map(_word, _run(_WORDS, text).split("\n"))) if text else ()
 
 
-def _lines(text: str) -> list[str]:
-    """Return a line for each word, then one with the parse's cost."""
+def _run(formats: str, text: str) -> str:
     with _lock:
-        output: str = _tagger().parse(_UNPARSABLE.sub(_STAND_IN, text))
-    return output.split("\n")
+        output: str = _tagger(formats).parse(_UNPARSABLE.sub(_STAND_IN, text))
+    return output
 
 
 @lru_cache(maxsize=1 << 15)
@@ -85,8 +87,5 @@ def _word(line: str) -> Word:
 
 
 @cache
-def _tagger() -> Any:
-    # Formatted output is a copy, unlike nodes, whose features change at the tagger's next call. It is faster too.
-    known, unknown = r"%m|%f[0]|%f[1]|%f[2]|%f[5]|%f[7]|%f[17]\n", r"%m|%f[0]|%f[1]|%f[2]|||\n"
-    folder = unidic_lite.DICDIR
-    return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}" -O "" -F "{known}" -U "{unknown}" -E "%pc\\n"')
+def _tagger(formats: str) -> Any:
+    return fugashi.GenericTagger(f'-r "{unidic_lite.DICDIR}/mecabrc" -d "{unidic_lite.DICDIR}" -O "" {formats}')

@@ -7,10 +7,10 @@ from habitstream.japanese.sounds import KANJI, common_start
 from habitstream.japanese.words import PARTS_OF_SPEECH, parse_cost
 from habitstream.repairs.candidates import Candidate, first_version
 from habitstream.repairs.features import ANCHORS, describe
-from habitstream.repairs.network import Network
+from habitstream.repairs.network import SIGHT, Network
 from habitstream.repairs.passage import Passage
 
-_PLAUSIBLE = -4.0  # log-odds
+_PLAUSIBLE = -3.3  # log-odds
 _FOREIGN = re.compile("[ぁぃぅぇぉゔ]|[てで][ゃゅょ]")
 _POS_NUMBERS = {pos: number for number, pos in enumerate(PARTS_OF_SPEECH)}
 
@@ -22,12 +22,13 @@ def gather(
     if not candidates:
         return [], []
     described = describe(passage, candidates)
-    states = network.states(passage)
-    opinions = network.log_odds(states, described).tolist()
+    start = max(0, min(candidates).start - SIGHT)
+    states = network.states(passage, start, max([anchors[ANCHORS - 1] for anchors in described]) + SIGHT)
+    opinions = network.log_odds(states, start, described).tolist()
     plausible = [index for index, (_, real) in enumerate(opinions) if real > _PLAUSIBLE]
     if not plausible:
         return [], []
-    chances = network.letter_chances(states)
+    chances = network.letter_chances(states, start)
     rows = []
     for index in plausible:
         candidate, (injected, real) = candidates[index], opinions[index]
@@ -99,7 +100,7 @@ def _details(
         distance := _edit_distance(said, passage.sound(restart, horizon)),
         distance / max(len(said), 1),
         _copies(folded, start, end),
-        min(sum(filler[max(0, start - 12) : start]) + sum(filler[restart : restart + 20]), 3),
+        min(sum(filler[max(0, start - SIGHT) : start]) + sum(filler[restart : restart + SIGHT]), 3),
         sum(not letter.word.lemma for letter in letters[restart : restart + 6] if letter.sound),
         _FOREIGN.search(folded, start, restart + 4) is not None,
     ]

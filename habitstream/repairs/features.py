@@ -98,16 +98,17 @@ def _likeness(passage: Passage, start: int, restart: int) -> int:
 def _word_rows(word: Word) -> bytes:
     rows = array("I")
     length = len(word.surface)
-    for _, place, folded, *_, tag, key in word_letters(word):
+    for letter in word_letters(word):
+        place, folded = letter.place, letter.folded
         katakana = "ァ" <= word.surface[place] <= "ヶ"
         parts = (
             (ord(folded) - 0x3000 if "、" <= folded <= "ー" else 256 + ord(folded) % (_LETTERS - 256), _LETTERS),
-            (tag, _TAGS),
+            (letter.tag, _TAGS),
             (
                 ((min(length, 8) - 1) * 8 + min(place, 7)) * 8 + 4 * katakana + 2 * (folded > "ヿ") + bool(word.lemma),
                 _SHAPES,
             ),
-            (key, _WORDS),
+            (letter.key, _WORDS),
         )
         base = 0
         for value, size in parts:

@@ -44,7 +44,7 @@ def _may_loop(text: str, first: int) -> bool:
     probes = 0
     for index in range(first, len(text) - 3, 4):
         probes = probes + 1 if text.find(text[index : index + 3], 0, index + 2) >= 0 else max(probes - 1, 0)
-        if probes > 2:
+        if probes > 3:
             return True
     return False
 

@@ -11,6 +11,7 @@ from habitstream.repairs.passage import Passage
 
 WIDTH = 64
 DILATIONS = (1, 2, 4, 1)
+SIGHT = sum(DILATIONS)  # letters on each side that shape a state
 KINDS = 3  # fluent, repair, filler
 
 Floats = NDArray[np.float32]
@@ -27,9 +28,9 @@ class Network:
         self._arrays = arrays
         self._layers = list(zip(DILATIONS, arrays["convolutions"], arrays["convolution_biases"], strict=True))
 
-    def states(self, passage: Passage) -> Floats:
-        """Return a state for each letter, then blank ones."""
-        rows = word_rows(passage)
+    def states(self, passage: Passage, start: int, end: int) -> Floats:
+        """Return a state for each letter of `start:end`, then blank ones."""
+        rows = word_rows(passage)[start:end]
         rows = np.concatenate((rows.T, ngram_rows(rows[:, 0]).T))
         length = rows.shape[1]
         padded = np.zeros((length + 2 * _MARGIN, WIDTH), np.float32)
@@ -45,14 +46,13 @@ class Network:
             states += np.maximum(change, 0, out=change)
         return padded[_MARGIN:]
 
-    def log_odds(self, states: Floats, described: Sequence[Sequence[int]]) -> Floats:
+    def log_odds(self, states: Floats, start: int, described: Sequence[Sequence[int]]) -> Floats:
         """Return two opinions of each candidate: one learnt from injected repairs, one from real ones."""
         arrays, table = self._arrays, np.array(described)
-        anchors = table[:, :ANCHORS]
-        letters = np.arange(len(states))
-        inside = ((letters >= table[:, :1]) & (letters <= table[:, 1:2])).astype(np.float32)
-        inside /= table[:, ANCHORS : ANCHORS + 1].astype(np.float32)
-        seen = np.concatenate((states.take(anchors.T, 0), (inside @ states)[None]))
+        inside = np.zeros((1, len(described), len(states)), np.float32)
+        for index, (first, last, *_) in enumerate(described):
+            inside[0, index, first - start : last - start + 1] = 1 / (last - first + 1)
+        seen = np.concatenate((states.take(table[:, :ANCHORS].T - start, 0), inside @ states))
         hidden = np.add.reduce(seen @ arrays["anchors"])
         hidden += np.add.reduce(arrays["measures"].take((table[:, ANCHORS:] + _MEASURE_BASES).T, 0))
         mixed = np.maximum(hidden, 0, out=hidden) @ arrays["mix"]
@@ -60,11 +60,11 @@ class Network:
         log_odds: Floats = np.maximum(mixed, 0, out=mixed) @ arrays["verdict"] + arrays["verdict_bias"]
         return log_odds
 
-    def letter_chances(self, states: Floats) -> list[list[float]]:
-        """Return, by letter, the chances of: fluent, repair, filler, inside a word, at the start of a phrase."""
+    def letter_chances(self, states: Floats, start: int) -> list[list[float]]:
+        """Return, for each letter, the chances of: fluent, repair, filler, inside a word, starting a phrase."""
         odds = np.exp(states @ self._arrays["side"] + self._arrays["side_bias"])
         kinds, tags = odds[:, :KINDS], odds[:, KINDS:]
         kinds /= kinds.sum(1, keepdims=True)
         tags /= tags.sum(1, keepdims=True)
-        chances: list[list[float]] = [*kinds.T.tolist(), tags[:, 1].tolist(), tags[:, 4::2].sum(1).tolist()]
-        return chances
+        chances = [*kinds.T.tolist(), tags[:, 1].tolist(), tags[:, 4::2].sum(1).tolist()]
+        return [[0.0] * start + by_letter for by_letter in chances]

@@ -3,8 +3,9 @@
 import re
 import zlib
 from bisect import bisect_left
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import chain
 
 from habitstream.japanese.script import hiragana, normalise
 from habitstream.japanese.sounds import KANJI, fold, sounds_by_letter
@@ -15,7 +16,8 @@ _PAUSE = Word("、", "補助記号", "読点")
 _NO_ONSET = "、ーっんぁぃぅぇぉゃゅょゎ々"
 
 
-class Letter(NamedTuple):
+@dataclass(slots=True)
+class Letter:
     word: Word
     place: int  # in the word
     folded: str
@@ -41,9 +43,7 @@ class Passage:
             self.words += tokenise(unit)
             self.words.append(_PAUSE)
         self.words.pop()
-        self.letters: list[Letter] = []
-        for letters in map(word_letters, self.words):
-            self.letters += letters
+        self.letters = list(chain.from_iterable(map(word_letters, self.words)))
         self.folded = "".join([letter.folded for letter in self.letters])
         self.sounds = [letter.sound for letter in self.letters]
 
@@ -60,14 +60,21 @@ class Passage:
 
 @lru_cache(maxsize=1 << 15)
 def word_letters(word: Word) -> tuple[Letter, ...]:
-    letters = []
+    spelling = fold(word.surface)
     sounds = [""] if word is _PAUSE else sounds_by_letter(word)
-    for place, (folded, sound) in enumerate(zip(fold(word.surface), sounds, strict=True)):
-        others = tuple(map(fold, other_readings(word))) if not place and word.lemma and KANJI.match(folded) else ()
-        onsets = dict.fromkeys(spelling[0] for spelling in (folded, sound, *others) if spelling)
-        usable = "".join(onset for onset in onsets if onset.isalpha() and onset not in _NO_ONSET)
+    others = tuple(map(fold, other_readings(word))) if word.lemma and KANJI.match(spelling) else ()
+    tags = zlib.crc32(f"{word.pos} {word.subpos} {word.detail} {word.form} ".encode())
+    name = zlib.crc32(f"{word.surface} {word.pos} ".encode())
+    letters = []
+    for place, (folded, sound) in enumerate(zip(spelling, sounds, strict=True)):
+        onsets = _onsets(folded + sound[:1] + "".join([other[0] for other in others]))
         edges = 2 * (place == 0) + (place == len(sounds) - 1)
-        tag = zlib.crc32(f"{word.pos} {word.subpos} {word.detail} {word.form} {edges}".encode())
-        key = zlib.crc32(f"{word.surface} {word.pos} {place}".encode())
-        letters.append(Letter(word, place, folded, sound, others, usable, tag, key))
+        tag, key = zlib.crc32(b"%d" % edges, tags), zlib.crc32(b"%d" % place, name)
+        letters.append(Letter(word, place, folded, sound, others, onsets, tag, key))
+        others = ()
     return tuple(letters)
+
+
+@lru_cache(maxsize=1 << 12)
+def _onsets(initials: str) -> str:
+    return "".join(initial for initial in dict.fromkeys(initials) if initial.isalpha() and initial not in _NO_ONSET)

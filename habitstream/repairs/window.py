@@ -87,9 +87,10 @@ class Window:
 
     def _settle(self, length: int, cuts: list[Cut]) -> None:
         clean = _without(self._pending, cuts, 0, length)
-        raw_cuts, raw_end = self._in_raw(cuts), self._raw_offset(length)
+        raw_cuts, raw_end = cuts and self._in_raw(cuts), self._raw_offset(length)
         self.stable += _without(self.raw, raw_cuts, self._settled, raw_end)
-        self._removed = self._removed_with(raw_cuts)
+        if cuts:
+            self._removed = self._removed_with(raw_cuts)
         self._settled, self._pending = raw_end, self._pending[length:]
         self._context = (self._context + clean)[-WINDOW:]
         units = PAUSE.split(clean)
