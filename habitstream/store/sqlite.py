@@ -100,7 +100,7 @@ def _connect(path: Path) -> sqlite3.Connection:
     with suppress(FileExistsError):  # closing a handle on an existing file would drop this process's locks on it
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
     with ExitStack() as on_failure:
-        database = sqlite3.connect(path, _POLL_SECONDS, isolation_level=None, check_same_thread=False)
+        database = sqlite3.connect(path, timeout=_POLL_SECONDS, isolation_level=None, check_same_thread=False)
         on_failure.callback(database.close)
         application, version, tables = database.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
