@@ -23,9 +23,10 @@ _CONTEXT = 12  # letters before the first possible cut
 
 
 class Learned:
+    caution = 0.57  # about the lowest at which every view of real speech loses under 8 fluent characters in 10,000
+
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         fields, arrays = read_model(path or bundled("models") / "repairs.hsm", KIND, VERSION)
-        self.caution: float = fields["caution"]
         self._doubled_words = fields["doubled_words"]
         self._sieve, self._network, self._trees = Sieve(arrays["sieve"]), Network(arrays), Trees(arrays)
 

@@ -17,9 +17,11 @@ def least_confidence(passage: Passage, candidate: Candidate, injected_log_odds: 
         return 0
     said = passage.sound(start, start + len(first))
     if same_sounds < len(said):
-        return 0.75 if first < "ヿ" and _is_slip(passage, candidate, first) else 0
+        return 0.75 if first < "ヿ" and _is_slip(passage, candidate, first, likely=injected_log_odds > 0) else 0
     stands_alone = len(first) < end - start and (not start or passage.folded[start - 1] == "、")
-    return 0.9 if stands_alone and (injected_log_odds > 0 or _is_in_a_chain(passage, candidate, first)) else 0
+    breaks_a_word = 3 <= len(said) < len(passage.letters[restart].word.reading) and first < "ヿ"
+    plain = injected_log_odds > 0 or breaks_a_word or _is_in_a_chain(passage, candidate, first)
+    return 0.9 if stands_alone and plain else 0
 
 
 def _is_in_a_chain(passage: Passage, candidate: Candidate, first: str) -> bool:
@@ -37,7 +39,7 @@ def _is_in_a_chain(passage: Passage, candidate: Candidate, first: str) -> bool:
     )
 
 
-def _is_slip(passage: Passage, candidate: Candidate, first: str) -> bool:
+def _is_slip(passage: Passage, candidate: Candidate, first: str, *, likely: bool) -> bool:
     """One mora is off and makes no other word (なんねい、なんめい), or one word is said two ways (わたし、わたくし)."""
     start, _, restart, _, same = candidate
     if same < 2:
@@ -50,4 +52,4 @@ def _is_slip(passage: Passage, candidate: Candidate, first: str) -> bool:
     if len(first) < 4 or len(rest) < 2 or not one_off:
         return False
     words = [word for word in tokenise(passage.text[start : start + len(first)]) for _ in word.surface]
-    return words[same].pos not in _CONTENT or len(words[same].surface) == 1
+    return likely or words[same].pos not in _CONTENT or len(words[same].surface) == 1

@@ -30,7 +30,6 @@ from models.recipe.labels import EITHER, VIEWS, Labelled, Piece, judge, label
 from models.recipe.sieve import fit_sieve, sieve_rows
 from models.recipe.training import Scorer, shuffled
 
-CAUTION = 0.55
 PRETRAINING_STEPS, TUNING_STEPS = 44_000, 400
 PASSES = 4  # over the chat, each with other repairs
 WEIGHTS = {"speech": 1.0, "chat": 1.5, "read-aloud": 0.5, "injected": 0.05}  # of each source's rows, for the trees
@@ -128,8 +127,7 @@ def main(output: Path, folds: Path | None, checkpoint: Path | None, open_only: b
         table = np.concatenate(list(rows))
         trees = fit_trees(table[:, 2:], verdicts=table[:, 0], weights=table[:, 1])
         sieve = fit_sieve(np.concatenate([part for fold, part in enumerate(sifted) if fold != without]))
-        fields = {"caution": CAUTION, "doubled_words": doubled}
-        write_model(path, KIND, VERSION, fields, {**network, **trees, "sieve": sieve})
+        write_model(path, KIND, VERSION, {"doubled_words": doubled}, {**network, **trees, "sieve": sieve})
         click.echo(f"Wrote {path}")
 
     # The trees learn from a network's opinions of speakers that it was not tuned on, as they will meet them.
