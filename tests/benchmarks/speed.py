@@ -87,6 +87,18 @@ def play(turns, work):
     return times, unit
 
 
+def veteran_against_newcomers(turns):
+    stream, spent = HabitStream(), {"veteran": 0.0, "newcomer": 0.0}
+    veteran, newcomers = stream.session("veteran"), {user: stream.session(user) for user, _ in turns}
+    for _, text in (turns * 2)[:10_000]:
+        whole_turn(veteran, text)
+    for index, (user, text) in enumerate(turns):
+        pair = [("veteran", veteran), ("newcomer", newcomers[user])]
+        for name, session in pair if index % 2 else reversed(pair):  # the second finds warm caches
+            spent[name] += timed(whole_turn, session, text)
+    return spent["veteran"] / spent["newcomer"]
+
+
 def api():
     views = {view: [(t["user"], scorer().view(t, view)[0]) for t in speech_turns()] for view in ("text", "kana")}
     for view, turns in views.items():
@@ -97,10 +109,7 @@ def api():
         slowest = per_character[len(per_character) * 99 // 100] / median(per_character)
         print(f"a turn, {view}: {sum(times) / unit:.1f} T; slowest 1%: {slowest:.1f}x the median a character")
     turns = views["text"]
-    new, new_unit = play(turns, whole_turn)
-    old, old_unit = play([("veteran", text) for _, text in turns + turns[:116] + turns], whole_turn)
-    share = len(new) / len(old)
-    print(f"after 10,000 turns: {sum(old[-len(new) :]) / (old_unit * share) / (sum(new) / new_unit):.2f}x a new user's")
+    print(f"after 10,000 turns: {veteran_against_newcomers(turns):.2f}x a new user's")
     for name, work in ("feed", by_character), ("preview", by_preview):
         sample = turns[::4]
         allowance = sum(timed(tokenise, [text]) * len(text) for _, text in sample)
