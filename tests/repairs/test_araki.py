@@ -10,7 +10,7 @@ from tests.repairs.helpers import clean
 @pytest.mark.parametrize(("extraction", "evaluation"), list(product(("all", "maximal"), ("mean", "minimum"))))
 def test_each_variant_cuts_a_repair_and_leaves_fluent_speech(extraction, evaluation):
     method = Araki(extraction, evaluation)
-    assert clean("よろしよろしくおねがいします", repair_method=method) == "よろしくおねがいします"
+    assert clean("はいかしこかしこまりました", repair_method=method) == "はいかしこまりました"
     assert clean("ありがとうございます", repair_method=method) == "ありがとうございます"
 
 

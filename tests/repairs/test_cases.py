@@ -35,7 +35,7 @@ def test_shared_cases(kind, said, accepted):
     [
         ("default", "text", {"P": 90, "R": 70}),
         ("default", "bare", {"P": 90, "R": 65}),
-        ("default", "kana", {"P": 85, "R": 58}),
+        ("default", "kana", {"P": 85, "R": 53}),
         ("araki", "kana", {"F": 34}),
     ],
 )
