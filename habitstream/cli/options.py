@@ -12,6 +12,8 @@ from typing import Any, TypeVar
 
 import click
 
+from habitstream.repairs import METHODS
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
@@ -27,7 +29,7 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 repair_options = together(
     click.option(
         "--repair-method",
-        type=click.Choice(["default", "araki"]),
+        type=click.Choice(list(METHODS)),
         default="default",
         help="araki is the published method.",
     ),

@@ -26,14 +26,14 @@ def least_confidence(passage: Passage, candidate: Candidate, injected_log_odds: 
 
 def _is_in_a_chain(passage: Passage, candidate: Candidate, first: str) -> bool:
     """One mora, twice or more, and then a word that starts with it: あ、あ、ありがとう."""
-    start, end = candidate[:2]
+    end = candidate.end
     link, folded = first + "、", passage.folded
     while folded.startswith(link, end):
         end += len(link)
     chained = folded.endswith(link * 2, 0, end) and len(first) == 1
     return (
         chained
-        and start < end < len(folded)
+        and end < len(folded)
         and len(passage.letters[end].word.reading) > 1
         and first in passage.letters[end].onsets
     )
