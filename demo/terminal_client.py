@@ -10,9 +10,9 @@ from rich.live import Live
 from rich.text import Text
 
 from habitstream import HabitStreamError
+from habitstream.batch.report.marks import printable, struck
 from habitstream.client import Client
 from habitstream.logs import Turn, read_logs
-from habitstream.report.marks import printable, struck
 
 
 @click.command()

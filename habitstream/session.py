@@ -6,7 +6,8 @@ from habitstream.errors import InputError
 from habitstream.habits import Catchphrase, Habits, Profile, Tracker
 from habitstream.repairs.cleaner import Cleaner
 from habitstream.repairs.window import Window
-from habitstream.store.profiles import Profiles, User
+from habitstream.store.cache import ProfileCache
+from habitstream.store.user import User
 from habitstream.update import Update
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ MAX_TURN_CHARACTERS = 100_000  # about five hours of speech
 MAX_LABEL_CHARACTERS = 1_000
 
 
-def label(value: object, what: str) -> str | None:
+def checked_label(value: object, what: str) -> str | None:
     """Return a user id, topic or turn id as it is compared: a whole number as its digits, and "" as None."""
     if value is None:
         return None
@@ -36,7 +37,7 @@ class Session:
         receipt: A future for the last call to the store, whose result is None or why it failed. None without a store.
     """
 
-    def __init__(self, repairs: Cleaner, habits: Habits | None, profiles: Profiles, user: str | None) -> None:
+    def __init__(self, repairs: Cleaner, habits: Habits | None, profiles: ProfileCache, user: str | None) -> None:
         self._repairs = repairs
         self._habits = habits
         self._profiles = profiles
@@ -85,7 +86,7 @@ class Session:
         With a store it waits for the turn to be saved. With `wait=False` it does not, and `receipt` tells the outcome.
         """
         self._check("")
-        topic, id = label(topic, "topic"), label(id, "turn id")
+        topic, id = checked_label(topic, "topic"), checked_label(id, "turn id")
         self._window.finish()
         self._count_units()
         saved, error = False, None

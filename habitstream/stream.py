@@ -7,10 +7,10 @@ from typing import Any
 
 from habitstream.errors import InputError
 from habitstream.habits import Habits
-from habitstream.repairs import choose_method
+from habitstream.repairs import make_cleaner
 from habitstream.repairs.method import RepairMethod
-from habitstream.session import Session, label
-from habitstream.store.profiles import Profiles
+from habitstream.session import Session, checked_label
+from habitstream.store.cache import ProfileCache
 
 
 class HabitStream:
@@ -39,9 +39,9 @@ class HabitStream:
         store: str | os.PathLike[str] | None = None,
         max_profiles: int | None = None,
     ) -> None:
-        self._repairs = choose_method(repair_method, caution=caution, protect=protect)
+        self._repairs = make_cleaner(repair_method, caution=caution, protect=protect)
         self._habits = Habits(habit_method, population) if habits else None
-        self._profiles = Profiles(store, max_profiles)
+        self._profiles = ProfileCache(store, max_profiles)
         self._closed = False
 
     @property
@@ -99,6 +99,6 @@ class HabitStream:
 
 
 def _named(user: object) -> str:
-    if not (name := label(user, "user id")):
+    if not (name := checked_label(user, "user id")):
         raise InputError("The user id is empty. Only a session can be anonymous, by passing None.")
     return name

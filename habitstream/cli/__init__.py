@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
+from habitstream.batch.report.marks import printable
 from habitstream.errors import HabitStreamError
-from habitstream.report.marks import printable
 
 _COMMANDS = ("demo", "clean", "replay", "habits", "build", "serve", "export", "forget")
 

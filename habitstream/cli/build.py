@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from habitstream import parallel
+from habitstream.batch import parallel
+from habitstream.batch.report.marks import printable
 from habitstream.cli.log_options import Reader, log_options
 from habitstream.cli.terminal import progress_bar
 from habitstream.habits.build import build_population
-from habitstream.report.marks import printable
 
 
 @click.command("build")

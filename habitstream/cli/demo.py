@@ -9,13 +9,13 @@ from typing import Any
 import click
 
 from habitstream import HabitStream, Removal
+from habitstream.batch.player import play
+from habitstream.batch.report.lines import as_transcript
+from habitstream.batch.report.marks import struck
 from habitstream.cli.options import habit_options, repair_options
 from habitstream.cli.terminal import print_habits
 from habitstream.files import bundled
 from habitstream.logs import Turn, read_logs
-from habitstream.logs.player import play
-from habitstream.report.lines import as_transcript
-from habitstream.report.marks import struck
 
 _SECONDS_A_CHARACTER = 0.015
 

@@ -6,13 +6,13 @@ from typing import Any
 import click
 
 from habitstream.cli.options import habit_options
-from habitstream.cli.serve import store_option
+from habitstream.cli.serve import default_store_option
 from habitstream.stream import HabitStream
 
 
 @click.command("export")
 @click.argument("user")
-@store_option
+@default_store_option
 @habit_options
 def command(user: str, **settings: Any) -> None:
     """Print all that is stored about USER, as JSON."""

@@ -2,13 +2,13 @@
 
 import click
 
-from habitstream.cli.serve import store_option
+from habitstream.cli.serve import default_store_option
 from habitstream.stream import HabitStream
 
 
 @click.command("forget")
 @click.argument("user")
-@store_option
+@default_store_option
 def command(user: str, store: str) -> None:
     """Erase all that is stored about USER, for good."""
     with HabitStream(habits=False, store=store) as stream:

@@ -8,19 +8,20 @@ from typing import Any
 
 import click
 
-from habitstream import HabitStream, parallel
-from habitstream.cli.log_options import Reader, log_options, store_option
+from habitstream import HabitStream
+from habitstream.batch import parallel
+from habitstream.batch.player import play_to_the_end
+from habitstream.batch.report.lines import json_line
+from habitstream.cli.log_options import Reader, log_options, optional_store_option
 from habitstream.cli.options import habit_options, repair_options
 from habitstream.cli.terminal import print_habits, progress_bar
-from habitstream.logs.player import play_to_the_end
-from habitstream.report.lines import json_line
 
 
 @click.command("habits")
 @click.option("--json", is_flag=True, help="Write a line of JSON a user.")
 @repair_options
 @habit_options
-@store_option
+@optional_store_option
 @log_options
 def command(read: Reader, json: bool, workers: int | None, scheduler: str | None, **settings: Any) -> None:
     """Show each user's catchphrases at the logs' end.

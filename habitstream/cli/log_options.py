@@ -19,7 +19,7 @@ from habitstream.logs.folders import files_of
 
 Reader = Callable[..., Iterator[Turn]]
 
-store_option = click.option(
+optional_store_option = click.option(
     "--store", metavar="PATH_OR_URL", help="Start from the profiles in this SQLite file or Redis, and add to them."
 )
 

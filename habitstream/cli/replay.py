@@ -9,16 +9,17 @@ from typing import Any
 
 import click
 
-from habitstream import HabitStream, parallel
-from habitstream.cli.log_options import Reader, log_options, store_option
+from habitstream import HabitStream
+from habitstream.batch import parallel
+from habitstream.batch.pace import paced
+from habitstream.batch.player import play
+from habitstream.batch.report.lines import as_json, as_transcript
+from habitstream.batch.report.page import as_html
+from habitstream.batch.report.sheet import as_csv
+from habitstream.cli.log_options import Reader, log_options, optional_store_option
 from habitstream.cli.options import habit_options, repair_options
 from habitstream.cli.terminal import progress_bar
 from habitstream.files import replacing
-from habitstream.logs.pace import paced
-from habitstream.logs.player import play
-from habitstream.report.lines import as_json, as_transcript
-from habitstream.report.page import as_html
-from habitstream.report.sheet import as_csv
 
 _WRITERS = {"json": as_json, "csv": as_csv, "html": as_html}
 _SUFFIXES = {".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html", ".htm": "html"}
@@ -39,7 +40,7 @@ _SUFFIXES = {".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html", 
 @click.option("--speed", type=click.FloatRange(0.01), metavar="TIMES", help="Play at so many times the logged pace.")
 @repair_options
 @habit_options
-@store_option
+@optional_store_option
 @log_options
 def command(
     read: Reader,

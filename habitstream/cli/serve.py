@@ -8,7 +8,7 @@ from habitstream.cli.options import habit_options, repair_options
 from habitstream.store import default_store
 from habitstream.stream import HabitStream
 
-store_option = click.option(
+default_store_option = click.option(
     "--store",
     metavar="PATH_OR_URL",
     envvar="HABITSTREAM_STORE",
@@ -21,7 +21,7 @@ store_option = click.option(
 @click.command("serve")
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any but a loopback address needs a secret.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 picks a free one.")
-@store_option
+@default_store_option
 @click.option(
     "--secret",
     envvar="HABITSTREAM_SECRET",

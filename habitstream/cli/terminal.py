@@ -5,10 +5,10 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
-from habitstream.logs.player import Played
-from habitstream.parallel import Progress
-from habitstream.report.lines import figures, speaker_name
-from habitstream.report.marks import printable
+from habitstream.batch.parallel import Progress
+from habitstream.batch.player import Played
+from habitstream.batch.report.lines import figures, speaker_name
+from habitstream.batch.report.marks import printable
 
 _LONG_WORK_SECONDS = 0.5
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from habitstream.recognisers.events import apply
-from habitstream.recognisers.turn import Final, TurnBuilder
+from habitstream.recognisers.turn_builder import Final, TurnBuilder
 from habitstream.session import Session
 from habitstream.stream import HabitStream
 from habitstream.update import Update

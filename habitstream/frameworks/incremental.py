@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from habitstream.errors import InputError
 from habitstream.recognisers import Decoder, Turns
-from habitstream.recognisers.fields import flag, label, string
+from habitstream.recognisers.fields import flag, identifier, string
 from habitstream.recognisers.spacing import unspace
-from habitstream.recognisers.turn import Final, Interim
+from habitstream.recognisers.turn_builder import Final, Interim
 
 
 class _Unit(NamedTuple):
@@ -80,6 +80,6 @@ def _retico_unit(pair: Any) -> _Unit:
 
 
 def _id(unit: Any, name: str) -> str:
-    if (id := label(unit, name)) is None:
+    if (id := identifier(unit, name)) is None:
         raise InputError(f"a unit has no {name!r}")
     return id

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from habitstream.batch.parallel import map_speakers
+from habitstream.batch.sampling import read_sample
 from habitstream.errors import InputError
 from habitstream.habits.census import count_grams
 from habitstream.habits.ngrams import text_hash
 from habitstream.habits.population import Population
-from habitstream.habits.sample import Sample, read_sample
+from habitstream.habits.sample import Sample
 from habitstream.logs import Turn
-from habitstream.parallel import map_speakers
 
 FEWEST_SPEAKERS = 5  # in a log, and who use an expression for it to be kept
 FEWEST_TURNS = 200

@@ -8,7 +8,13 @@ PAUSE_MARKS = "、。？！?!，,．.､｡…‥\n"
 UNIT_BREAK = "\x1e"  # stands in working text where `end_unit` was called
 PAUSE = re.compile(f"[{PAUSE_MARKS}{UNIT_BREAK}]+")
 
+SMALL_KANA = "ぁぃぅぇぉゃゅょゎ"
+MORA = f".[{SMALL_KANA}]?"  # a pattern, for text in hiragana
+KANJI = re.compile("[一-鿿々]")
+
+_LAST_KANA = "ヿ"
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+_TO_KATAKANA = {code: code + 0x60 for code in _TO_HIRAGANA.values()}
 _ORDINARY = re.compile("[ぁ-ゖァ-ヺー一-鿿々、0-9A-Za-z]*")
 _CLUSTER = re.compile(".[\u3099\u309aﾞﾟ゛゜\u0300-\u036f\ufe00-\ufe0f\U000e0100-\U000e01ef]{0,2}", re.DOTALL)
 _RESPELL = str.maketrans(
@@ -24,6 +30,15 @@ _RESPELL = str.maketrans(
 
 def hiragana(text: str) -> str:
     return text.translate(_TO_HIRAGANA)
+
+
+def katakana(text: str) -> str:
+    return text.translate(_TO_KATAKANA)
+
+
+def is_kanji(letter: str) -> bool:
+    """A quick test for normalised text, in which little but kanji lies beyond the kana. 々 is not one."""
+    return letter > _LAST_KANA
 
 
 def normalise(text: str) -> tuple[str, Sequence[int]]:

@@ -1,15 +1,12 @@
 """What is the same sound, whatever its spelling."""
 
-import re
 from collections.abc import Iterable
 from itertools import takewhile
 from operator import eq
 
-from habitstream.japanese.script import hiragana
+from habitstream.japanese.script import KANJI, hiragana
 from habitstream.japanese.words import Word
 
-KANJI = re.compile("[一-鿿々]")
-SMALL_KANA = "ぁぃぅぇぉゃゅょゎ"
 FILLER = "あの[ーう]?|その[ーう]?|え[ーえ]?っ?と[ーお]?|う?ー?んー?と?|ま[ーあぁ]?|[あえおう][ーっ]?|はい|なんか|こう"
 
 _ONE_SOUND = str.maketrans("をづぢゐゑ", "おずじいえ")

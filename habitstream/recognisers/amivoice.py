@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from habitstream.recognisers.decoder import Decoder
-from habitstream.recognisers.fields import as_text, get, items, label, number, parse, string
-from habitstream.recognisers.turn import Final, Interim, Word
+from habitstream.recognisers.fields import as_text, get, identifier, items, number, parse, string
+from habitstream.recognisers.turn_builder import Final, Interim, TimedWord
 
 _FRAME = re.compile(r"\s*([UASECGspe])(?:\s|$)")
 _DUMMY = re.compile(r"(…|\.\.\.)$")
@@ -47,7 +47,7 @@ class AmiVoice(Decoder):
                 yield Interim(_unmark(_DUMMY.sub("", text)))
             else:
                 start, end = _times(results[0])[0] if results else None, _times(results[-1])[1] if results else None
-                words = [Word(_unmark(string(t, "written")), *_times(t), label(t, "label")) for t in tokens]
+                words = [TimedWord(_unmark(string(t, "written")), *_times(t), identifier(t, "label")) for t in tokens]
                 yield Final(_unmark(text), words, start, end)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from habitstream.recognisers.decoder import Decoder
-from habitstream.recognisers.fields import get, items, label, parse, span, string
+from habitstream.recognisers.fields import get, identifier, items, parse, span, string
 from habitstream.recognisers.spacing import unspace
-from habitstream.recognisers.turn import Final, Interim, Word
+from habitstream.recognisers.turn_builder import Final, Interim, TimedWord
 
 _FINAL = ("RecognitionStatus", "DisplayText", "NBest")
 _TICKS_A_SECOND = 10_000_000
@@ -24,13 +24,15 @@ class Azure(Decoder):
         return get(message, *_FINAL) is not None or None not in (get(message, "Text"), get(message, "Offset"))
 
     def _read(self, message: Any) -> Iterator[Interim | Final]:
-        speaker = label(message, "SpeakerId")
+        speaker = identifier(message, "SpeakerId")
         speaker = None if speaker == "Unknown" else speaker
         if get(message, *_FINAL) is not None:
             # Only a success has text, so the status, a name or a number, need not be read.
             best = next(iter(items(message, "NBest")), None)
             text = string(message, "DisplayText", required=False) or string(best, "Display", "Lexical", required=False)
-            words = [Word(string(w, "Word", "DisplayText"), *_times(w)) for w in items(best, "DisplayWords", "Words")]
+            words = [
+                TimedWord(string(w, "Word", "DisplayText"), *_times(w)) for w in items(best, "DisplayWords", "Words")
+            ]
             yield Final(unspace(text), words, *_times(message), speaker)
         elif get(message, "Text") is not None or get(message, "Offset", "context") is None:
             yield Interim(unspace(string(message, "Text")), speaker)

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 from habitstream.errors import InputError
 from habitstream.recognisers.events import Event
 from habitstream.recognisers.fields import parse
-from habitstream.recognisers.turn import Final, Interim, TurnBuilder
-from habitstream.recognisers.turn import Turns as Turns
+from habitstream.recognisers.turn_builder import Final, Interim, TurnBuilder
+from habitstream.recognisers.turn_builder import Turns as Turns
 
 
 class Decoder(ABC):

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from habitstream.recognisers.decoder import Decoder
-from habitstream.recognisers.fields import flag, get, items, label, need, number, span, string
+from habitstream.recognisers.fields import flag, get, identifier, items, need, number, span, string
 from habitstream.recognisers.spacing import unspace
-from habitstream.recognisers.turn import Final, Interim, Word
+from habitstream.recognisers.turn_builder import Final, Interim, TimedWord
 
 
 class Deepgram(Decoder):
@@ -52,7 +52,12 @@ def _best(channel: Any) -> Any:
 
 def _final(alternative: Any, channel: str | None) -> Final:
     words = [
-        Word(string(w, "punctuated_word", "word"), number(w, "start"), number(w, "end"), channel or label(w, "speaker"))
+        TimedWord(
+            string(w, "punctuated_word", "word"),
+            number(w, "start"),
+            number(w, "end"),
+            channel or identifier(w, "speaker"),
+        )
         for w in items(alternative, "words")
     ]
     return Final(unspace(string(alternative, "transcript")), words, speaker=channel)

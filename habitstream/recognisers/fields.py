@@ -67,7 +67,7 @@ def items(source: object, *names: str) -> list[Any]:
     return [] if value is None else list(value)
 
 
-def label(source: object, *names: str) -> str | None:
+def identifier(source: object, *names: str) -> str | None:
     value = get(source, *names)
     return None if value in (None, "") else str(value)
 

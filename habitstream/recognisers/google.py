@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from habitstream.recognisers.decoder import Decoder
-from habitstream.recognisers.fields import flag, get, items, label, need, number, string
+from habitstream.recognisers.fields import flag, get, identifier, items, need, number, string
 from habitstream.recognisers.spacing import unspace
-from habitstream.recognisers.turn import Final, Interim, Word
+from habitstream.recognisers.turn_builder import Final, Interim, TimedWord
 
 _EVENT = ("speech_event_type", "speechEventType")
 _IS_FINAL = ("is_final", "isFinal")
@@ -32,7 +32,7 @@ class Google(Decoder):
             # A recording's results are not marked as final, but they have no stability either.
             recorded = get(result, *_IS_FINAL, "stability") is None and (billed or get(best, "confidence"))
             if recorded or flag(result, *_IS_FINAL):
-                channel = label(result, "channel_tag", "channelTag")
+                channel = identifier(result, "channel_tag", "channelTag")
                 speaker = None if channel in (None, "0") else f"channel {channel}"
                 yield Final(unspace(text), [_word(word) for word in items(best, "words")], speaker=speaker)
             else:
@@ -41,10 +41,10 @@ class Google(Decoder):
             yield Interim(unspace("".join(interims)))
 
 
-def _word(word: Any) -> Word:
+def _word(word: Any) -> TimedWord:
     start = number(word, "start_offset", "startOffset", "start_time", "startTime")
     end = number(word, "end_offset", "endOffset", "end_time", "endTime")
     tag = get(word, "speaker_tag", "speakerTag")
-    speaker = label(word, "speaker_label", "speakerLabel") or (str(tag) if tag else None)
+    speaker = identifier(word, "speaker_label", "speakerLabel") or (str(tag) if tag else None)
     spelling = string(word, "word", required=False).partition("|")[0]  # Japanese words come as 予約|ヨヤク
-    return Word(spelling, 0.0 if start is None and end is not None else start, end, speaker)
+    return TimedWord(spelling, 0.0 if start is None and end is not None else start, end, speaker)

@@ -11,7 +11,7 @@ from habitstream.japanese.script import PAUSE
 from habitstream.recognisers.decoder import Decoder, Turns
 from habitstream.recognisers.fields import as_text, number
 from habitstream.recognisers.spacing import unspace
-from habitstream.recognisers.turn import Final, Interim, Word
+from habitstream.recognisers.turn_builder import Final, Interim, TimedWord
 
 MAX_RESULT_CHARACTERS = 1_000_000
 _MAX_TAG_CHARACTERS = 2_000
@@ -85,7 +85,7 @@ def _results(text: str) -> Iterator[Interim | Final]:
             raise InputError("a WHYPO has no WORD (start Julius with W and w in -outcode)")
         if not _SILENCE.fullmatch(word := html.unescape(fields["WORD"])):
             first, last = (number(fields, name, per=_FRAMES_A_SECOND) for name in ("BEGINFRAME", "ENDFRAME"))
-            words.append(Word(word, first, None if last is None else last + 1 / _FRAMES_A_SECOND))
+            words.append(TimedWord(word, first, None if last is None else last + 1 / _FRAMES_A_SECOND))
     heard = unspace(" ".join(word.text for word in words))
     heard = "" if PAUSE.fullmatch(heard) else heard
     yield Final(heard, words, own_clock=True) if best[1] == "S" and "RANK=" in best[2] else Interim(heard)

@@ -6,7 +6,7 @@ from typing import Any
 from habitstream.recognisers.decoder import Decoder
 from habitstream.recognisers.fields import flag, get, items, number, parse, string
 from habitstream.recognisers.spacing import unspace
-from habitstream.recognisers.turn import Final, Interim, Word
+from habitstream.recognisers.turn_builder import Final, Interim, TimedWord
 
 _LETTER = 0.3  # seconds that a character may take: tokens have a start but no end
 
@@ -43,10 +43,10 @@ class SherpaOnnx(Decoder):
         return [held] if held else []
 
 
-def _words(message: Any) -> list[Word]:
+def _words(message: Any) -> list[TimedWord]:
     words, offset = [], number(message, "start_time") or 0.0
     for token, time in zip(items(message, "tokens"), items(message, "timestamps"), strict=False):
         fields = {"tokens": token, "timestamps": time}
         text, start = string(fields, "tokens").strip("▁ "), offset + (number(fields, "timestamps") or 0)
-        words.append(Word(text, start, start + _LETTER * len(text)))
+        words.append(TimedWord(text, start, start + _LETTER * len(text)))
     return words

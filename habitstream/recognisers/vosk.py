@@ -6,7 +6,7 @@ from typing import Any
 from habitstream.recognisers.decoder import Decoder
 from habitstream.recognisers.fields import get, items, number, string
 from habitstream.recognisers.spacing import unspace
-from habitstream.recognisers.turn import Final, Interim, Word
+from habitstream.recognisers.turn_builder import Final, Interim, TimedWord
 
 
 class Vosk(Decoder):
@@ -25,7 +25,7 @@ class Vosk(Decoder):
             yield Interim(_tidy(string(message, "partial")))
             return
         best = _best(message)
-        words = [Word(string(w, "word"), number(w, "start"), number(w, "end")) for w in items(best, "result")]
+        words = [TimedWord(string(w, "word"), number(w, "start"), number(w, "end")) for w in items(best, "result")]
         yield Final(_tidy(string(best, "text")), words)
 
 

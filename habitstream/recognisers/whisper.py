@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+from habitstream.japanese.sign_off import SIGN_OFF
 from habitstream.recognisers.decoder import Decoder
-from habitstream.recognisers.fields import get, items, label, number, string
-from habitstream.recognisers.turn import Final, Word
+from habitstream.recognisers.fields import get, identifier, items, number, string
+from habitstream.recognisers.turn_builder import Final, TimedWord
 
 _SEGMENTS = ("segments", "chunks", "transcription")
-_SIGN_OFF = re.compile(r"\W*(最後まで)?ご(視聴|覧)(いただき|頂き)?ありがとうございま(した|す)\W*")
 _SENTENCE_END = re.compile(r"[すたねよかんい][。？！?!]\s*$")
 _SILENT = 0.6  # Whisper's own default for no_speech_prob
 
@@ -55,7 +55,9 @@ def _final(segment: Any, elapsed: float) -> Final:
         times = dict(zip(("start", "end"), items(segment, "timestamp"), strict=False)) or segment
         start, end = seconds(times, "start"), seconds(times, "end")
     text = string(segment, "text")
-    if _SIGN_OFF.fullmatch(text) and (number(segment, "no_speech_prob") or 0) > _SILENT:
+    if SIGN_OFF.fullmatch(text) and (number(segment, "no_speech_prob") or 0) > _SILENT:
         text = ""
-    words = [Word(string(w, "word", "text"), seconds(w, "start"), seconds(w, "end")) for w in items(segment, "words")]
-    return Final(text, words, start, end, label(segment, "speaker"))
+    words = [
+        TimedWord(string(w, "word", "text"), seconds(w, "start"), seconds(w, "end")) for w in items(segment, "words")
+    ]
+    return Final(text, words, start, end, identifier(segment, "speaker"))

@@ -8,12 +8,12 @@ from habitstream.repairs.cleaner import Cleaner
 from habitstream.repairs.learned import Learned
 from habitstream.repairs.method import Cut, RepairMethod
 
-__all__ = ["METHODS", "Araki", "Cleaner", "Cut", "Learned", "RepairMethod", "choose_method"]
+__all__ = ["METHODS", "Araki", "Cleaner", "Cut", "Learned", "RepairMethod", "make_cleaner"]
 
 METHODS: dict[str, Callable[[], RepairMethod]] = {"default": Learned, "araki": Araki}
 
 
-def choose_method(method: str | RepairMethod, *, caution: float | None, protect: Iterable[str]) -> Cleaner:
+def make_cleaner(method: str | RepairMethod, *, caution: float | None, protect: Iterable[str]) -> Cleaner:
     if not hasattr(method, "cuts") and method not in METHODS:
         raise InputError(f"Unknown repair method {method!r}: choose {' or '.join(METHODS)}.")
     return Cleaner(METHODS[method]() if isinstance(method, str) else method, caution, protect)

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from habitstream.errors import InputError
 from habitstream.japanese.script import PAUSE_MARKS, UNIT_BREAK
-from habitstream.repairs.loops import LOOP_CONFIDENCE, find_loop
+from habitstream.repairs.guards.protected import ProtectedWords
 from habitstream.repairs.method import Cut, RepairMethod
-from habitstream.repairs.protected import ProtectedWords
+from habitstream.repairs.recogniser_loops import LOOP_CONFIDENCE, find_loop
 
 _PAUSE_OR_SPACE = re.compile(f"[{PAUSE_MARKS}{UNIT_BREAK}\\s]*")
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 
-from habitstream.japanese.script import hiragana, normalise
-from habitstream.japanese.sounds import KANJI, fold, sounds_by_letter
+from habitstream.japanese.script import KANJI, SMALL_KANA, hiragana, normalise
+from habitstream.japanese.sounds import fold, sounds_by_letter
 from habitstream.japanese.words import Word, other_readings, tokenise
 
 _HIRAGANA_OR_KANJI = re.compile("[ぁ-ゖ一-鿿]")
 _PAUSE = Word("、", "補助記号", "読点")
-_NO_ONSET = "、ーっんぁぃぅぇぉゃゅょゎ々"
+_NO_ONSET = f"、ーっん々{SMALL_KANA}"
 
 
 @dataclass(slots=True)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgpack
 
 from habitstream.errors import InputError
-from habitstream.session import Session, label
+from habitstream.session import Session, checked_label
 from habitstream.update import Update
 
 MAX_MESSAGE_BYTES = 128 * 1024  # holds the longest turn, even with every character escaped
@@ -40,7 +40,7 @@ def parse(data: bytes, is_json: bool) -> Message:
         raise InputError(f'The "text" of {kind} must be a string.')
     if kind != "end_turn":
         return Message(kind, text)
-    return Message(kind, text, label(fields.get("topic"), "topic"), label(fields.get("id"), "turn id"))
+    return Message(kind, text, checked_label(fields.get("topic"), "topic"), checked_label(fields.get("id"), "turn id"))
 
 
 def encoded_habits(session: Session, is_json: bool) -> bytes:

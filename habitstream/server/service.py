@@ -17,7 +17,7 @@ from habitstream.server.budget import PreviewBudget
 from habitstream.server.connection import CLOSE_SECONDS, Connection
 from habitstream.server.conversation import Conversation
 from habitstream.server.pages import JSON, TEXT, demo_pages, response
-from habitstream.session import label
+from habitstream.session import checked_label
 from habitstream.stream import HabitStream
 
 MAX_TOKEN_CONNECTIONS = 16
@@ -98,7 +98,7 @@ class Service:
         try:
             # Read leniently, two ids in another encoding could become one user.
             fields = dict(parse_qsl(query, errors="strict"))
-            user = label(fields.get("user"), "user id")
+            user = checked_label(fields.get("user"), "user id")
         except UnicodeError:
             raise Refusal(HTTPStatus.BAD_REQUEST, "The user id must be percent-encoded UTF-8.") from None
         except InputError as error:

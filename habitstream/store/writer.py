@@ -10,7 +10,7 @@ from concurrent import futures
 from habitstream.errors import StoreError
 from habitstream.habits import Change, Profile, Tracker
 from habitstream.store.base import TIMEOUT, Head, History, Store
-from habitstream.store.profiles import User
+from habitstream.store.user import User
 
 MAX_UNSAVED = 10_000  # turns of all users that wait for a failing store
 PATIENCE = 3.0  # seconds that a caller waits for the store

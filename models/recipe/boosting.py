@@ -1,10 +1,10 @@
-"""Fits the trees with LightGBM, and lays them out as `habitstream.repairs.trees` reads them."""
+"""Fits the trees with LightGBM, and lays them out as `habitstream.repairs.learned.trees` reads them."""
 
 import lightgbm
 import numpy as np
 
 from habitstream.repairs.learned import NETWORK_SHARE
-from habitstream.repairs.trees import DEPTH, SLOTS, leaf_by_answers
+from habitstream.repairs.learned.trees import DEPTH, SLOTS, leaf_by_answers
 
 _TREES = 400
 _SETTINGS = {

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from habitstream.repairs.candidates import find_candidates
-from habitstream.repairs.features import ANCHORS, MEASURES, ROWS_PER_WORD_LETTER, describe, word_rows
+from habitstream.repairs.learned.candidates import find_candidates
+from habitstream.repairs.learned.features import ANCHORS, MEASURES, ROWS_PER_WORD_LETTER, describe, word_rows
 from habitstream.repairs.passage import Passage
 from models.recipe.labels import Labelled, judge
 

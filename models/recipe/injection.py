@@ -10,7 +10,7 @@ from typing import NamedTuple
 from habitstream.japanese.script import normalise
 from habitstream.japanese.words import PARTS_OF_SPEECH, Word, tokenise
 from models.recipe.dictionary import entries
-from models.recipe.labels import VIEWS, Labelled, Piece, label
+from models.recipe.labels import VIEWS, Labelled, Piece, in_view
 
 TAGS = 3 + 2 * len(PARTS_OF_SPEECH)
 PAUSE = Piece("、", "", "pause")
@@ -223,5 +223,5 @@ def injected(lines: list[str], seed: int) -> Iterator[Labelled]:
     while start < len(parsed):
         end = start + draw.choice((1, 1, 2, 2, 3))
         said = speaker.say([phrase for line in parsed[start:end] for phrase in line][:30])
-        yield label(said, draw.choices(VIEWS, (28, 27, 45))[0])
+        yield in_view(said, draw.choices(VIEWS, (28, 27, 45))[0])
         start = end

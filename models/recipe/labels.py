@@ -25,7 +25,7 @@ class Labelled(NamedTuple):
     tags: list[int]  # for each letter: 0 unknown, 1 inside a word, or the tag of the word that starts here
 
 
-def label(pieces: Sequence[Piece], view: str) -> Labelled:
+def in_view(pieces: Sequence[Piece], view: str) -> Labelled:
     text, kinds, repairs, tags = "", [], [], []
     for written, kana, kind, group, tag in pieces:
         part = kana if view == "kana" else "" if kind == "pause" and view == "bare" else written

@@ -11,10 +11,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from habitstream.batch.sampling import read_sample
 from habitstream.files import bundled
 from habitstream.habits.build import merge
 from habitstream.habits.population import Population
-from habitstream.habits.sample import Sample, read_sample
+from habitstream.habits.sample import Sample
 from habitstream.logs import Turn
 from models.recipe.corpora import CORPORA, open_corpus, speech
 

@@ -15,18 +15,18 @@ import torch
 
 from habitstream.files import bundled
 from habitstream.modelfile import write_model
-from habitstream.repairs.candidates import find_candidates, natural_placement
-from habitstream.repairs.evidence import gather
-from habitstream.repairs.guards import forbids
 from habitstream.repairs.learned import KIND, VERSION
-from habitstream.repairs.network import Network
+from habitstream.repairs.learned.candidates import find_candidates, natural_placement
+from habitstream.repairs.learned.evidence import gather
+from habitstream.repairs.learned.network import Network
+from habitstream.repairs.learned.vetoes import forbids
 from habitstream.repairs.passage import Passage
 from models.recipe.boosting import fit_trees
 from models.recipe.corpora import FOLDS, chat_lines, read_aloud, speech
 from models.recipe.dictionary import doubled_words
 from models.recipe.examples import Examples, pack
 from models.recipe.injection import injected
-from models.recipe.labels import EITHER, VIEWS, Labelled, Piece, judge, label
+from models.recipe.labels import EITHER, VIEWS, Labelled, Piece, in_view, judge
 from models.recipe.sieve import fit_sieve, sieve_rows
 from models.recipe.training import Scorer, shuffled
 
@@ -62,16 +62,16 @@ def tuning_turns(open_only: bool) -> list[Turn]:
     """Return what pretraining never saw: real speech, fluent text that must stay, and more injected repairs."""
     chat = chat_lines("tuning")
     sources = {
-        "chat": [label([Piece(line, "")], "text") for line in chat],
+        "chat": [in_view([Piece(line, "")], "text") for line in chat],
         "injected": injected(chat, seed=1),
     }
     turns = [Turn(name, index % FOLDS, one) for name, many in sources.items() for index, one in enumerate(many)]
     for index, sentence in enumerate(read_aloud("tuning")):
         pieces = [Piece(sentence["text"], sentence["kana"])]
-        turns += [Turn("read-aloud", index % FOLDS, label(pieces, view)) for view in ("text", "kana")]
+        turns += [Turn("read-aloud", index % FOLDS, in_view(pieces, view)) for view in ("text", "kana")]
     if open_only:
         return turns
-    return turns + [Turn("speech", turn["fold"], label(turn["pieces"], view)) for turn in speech() for view in VIEWS]
+    return turns + [Turn("speech", turn["fold"], in_view(turn["pieces"], view)) for turn in speech() for view in VIEWS]
 
 
 class Tuner:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from habitstream.repairs.candidates import find_candidates
+from habitstream.repairs.learned.candidates import find_candidates
+from habitstream.repairs.learned.sieve import SIZE, features
 from habitstream.repairs.passage import Passage
-from habitstream.repairs.sieve import SIZE, features
 from models.recipe.labels import EITHER, Labelled, judge
 
 LOWEST_LOG_ODDS = -3.5

@@ -10,11 +10,11 @@ import numpy as np
 from habitstream.files import bundled
 from habitstream.modelfile import write_model
 from habitstream.repairs.araki import KIND, VERSION, Araki
+from habitstream.repairs.araki.syllables import EDGE, ORDER, UNKNOWN, ngram_keys, syllables
 from habitstream.repairs.passage import Passage
-from habitstream.repairs.syllables import EDGE, ORDER, UNKNOWN, ngram_keys, syllables
 from models.recipe.corpora import FOLDS, chat_lines, speech
 from models.recipe.injection import Speaker, injected, phrases
-from models.recipe.labels import RIGHT, WRONG, Labelled, judge, label
+from models.recipe.labels import RIGHT, WRONG, Labelled, in_view, judge
 
 VARIANTS = list(product(("all", "maximal"), ("mean", "minimum")))
 
@@ -65,7 +65,7 @@ def main(output: Path, folds: Path | None, open_only: bool) -> None:
     if open_only:
         turns = [(0, turn) for turn in injected(chat_lines("tuning"), seed=1)]
     else:
-        turns = [(turn["fold"], label(turn["pieces"], "kana")) for turn in speech()]
+        turns = [(turn["fold"], in_view(turn["pieces"], "kana")) for turn in speech()]
     measured = {" ".join(variant): measure(Araki(*variant, output), turns) for variant in VARIANTS}
     for fold in [*range(FOLDS if folds else 0), None]:
         thresholds = {

@@ -1,4 +1,4 @@
-"""The network in PyTorch, and how it is fitted. `habitstream.repairs.network` runs the result in numpy."""
+"""The network in PyTorch, and how it is fitted. `habitstream.repairs.learned.network` runs the result in numpy."""
 
 from collections.abc import Iterable, Iterator
 from itertools import repeat
@@ -8,8 +8,8 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from habitstream.repairs.features import ANCHORS, LETTER_ROWS, MEASURE_VALUES, MEASURES, ngram_rows
-from habitstream.repairs.network import DILATIONS, KINDS, WIDTH
+from habitstream.repairs.learned.features import ANCHORS, LETTER_ROWS, MEASURE_VALUES, MEASURES, ngram_rows
+from habitstream.repairs.learned.network import DILATIONS, KINDS, WIDTH
 from models.recipe.examples import BLANK, Examples
 from models.recipe.injection import TAGS
 from models.recipe.labels import EITHER, FREE

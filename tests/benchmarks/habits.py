@@ -8,11 +8,11 @@ import statistics
 from collections import Counter, defaultdict
 from functools import cache
 
+from habitstream.batch.sampling import clean_units, read_sample
 from habitstream.habits import Profile, Tracker
 from habitstream.habits.build import merge
 from habitstream.habits.ohno import Ohno
 from habitstream.habits.salience import Salience, Settings
-from habitstream.habits.sample import clean_units, read_sample
 from habitstream.japanese.script import normalise
 from habitstream.japanese.words import tokenise
 from habitstream.logs import Turn

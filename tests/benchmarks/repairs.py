@@ -10,7 +10,7 @@ import numpy as np
 from habitstream import HabitStream
 from habitstream.repairs import Araki, Cut, Learned
 from models.recipe.corpora import FOLDS, chat_lines, read_aloud, speech
-from models.recipe.labels import EITHER, RIGHT, VIEWS, judge, label
+from models.recipe.labels import EITHER, RIGHT, VIEWS, in_view, judge
 from tests.shared import scorer
 
 
@@ -35,7 +35,7 @@ def sessions_by_fold(method, **settings):
 
 def report_accuracy(name, sessions, turns, views=VIEWS):
     for view in views:
-        cuts = {t["id"]: removed(sessions[t["fold"]], label(t["pieces"], view).text) for t in turns}
+        cuts = {t["id"]: removed(sessions[t["fold"]], in_view(t["pieces"], view).text) for t in turns}
         spans = {id: [(cut.start, cut.end) for cut in found] for id, found in cuts.items()}
         figures = scorer().score_repairs([{**t, "pieces": [p[:4] for p in t["pieces"]]} for t in turns], view, spans)
         print(name, figures, flush=True)
@@ -44,7 +44,7 @@ def report_accuracy(name, sessions, turns, views=VIEWS):
 def report_calibration(sessions, turns):
     judged = []
     for turn, view in ((turn, view) for turn in turns for view in VIEWS):
-        labelled = label(turn["pieces"], view)
+        labelled = in_view(turn["pieces"], view)
         judged += [
             (cut.confidence, judge(labelled, cut.start, cut.end))
             for cut in removed(sessions[turn["fold"]], labelled.text)
@@ -72,7 +72,7 @@ def report_streaming(sessions, turns, view):
     delays, shown, withdrawn = [], 0, 0
     for turn in turns:
         session, first_shown = sessions[turn["fold"]], {}
-        for count, character in enumerate(label(turn["pieces"], view).text, 1):
+        for count, character in enumerate(in_view(turn["pieces"], view).text, 1):
             for cut in session.feed(character).removed:
                 first_shown.setdefault((cut.start, cut.end), count)
         final = session.end_turn().removed

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from habitstream import HabitStreamError, parallel
+from habitstream import HabitStreamError
+from habitstream.batch import parallel
 from habitstream.logs import Turn
 from tests.commands.conftest import in_a_terminal, rows, run, start, write_busy_log
 

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from habitstream import HabitStream, InputError, ModelError
+from habitstream.batch.parallel import configured
+from habitstream.batch.sampling import read_sample
 from habitstream.habits.build import build_population, merge
 from habitstream.habits.ngrams import extended, text_hash
 from habitstream.habits.population import Population
-from habitstream.habits.sample import read_sample
 from habitstream.logs import Turn
 from habitstream.modelfile import write_model
-from habitstream.parallel import configured
 from tests.habits.talk import leaning_on, log, phrases, say
 
 

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from habitstream import HabitStream
+from habitstream.batch.sampling import clean_units, read_sample
 from habitstream.habits import Profile, Tracker
 from habitstream.habits.build import merge
 from habitstream.habits.ohno import Ohno
-from habitstream.habits.sample import clean_units, read_sample
 from habitstream.japanese.words import tokenise
 from habitstream.logs import Turn
 from tests.habits.talk import leaning_on, plain, say

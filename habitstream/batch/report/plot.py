@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from habitstream.report.marks import escaped
+from habitstream.batch.report.marks import escaped
 
 Scores = Sequence[tuple[int, float]]  # the turns, from 1, after which the phrase was a catchphrase
 

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from habitstream.japanese.sounds import ALIKE, FILLER, SMALL_KANA, common_start, same_start
+from habitstream.japanese.script import SMALL_KANA, is_kanji
+from habitstream.japanese.sounds import ALIKE, FILLER, common_start, same_start
 from habitstream.repairs.passage import Passage
 
 REACH = 26  # letters from the start of a copy to the start of the next
@@ -44,8 +45,8 @@ def find_candidates(passage: Passage, first: int, last: int) -> list[Candidate]:
             # Far apart, one kana in common is chance, unless only fillers lie between.
             if (
                 span <= 3
-                or folded[start] > "ヿ"
-                or folded[restart] > "ヿ"
+                or is_kanji(folded[start])
+                or is_kanji(folded[restart])
                 or folded[start + 1] == folded[restart + 1]
                 or folded[start + 1] + folded[restart + 1] in ALIKE
                 or (
@@ -63,9 +64,9 @@ def _pair(passage: Passage, start: int, restart: int, found: list[Candidate]) ->
         back = 1 if passage.letters[start - 1].onsets else 2
         if folded[start - back] == folded[restart - back]:
             return  # an earlier pair leaves the same text
-    span, kanji = restart - start, one.folded > "ヿ"
+    span, kanji = restart - start, is_kanji(one.folded)
     same_kanji = kanji and one.folded == other.folded
-    if kanji and not same_kanji and other.folded > "ヿ" and one.sound[:2] != other.sound[:2]:
+    if kanji and not same_kanji and is_kanji(other.folded) and one.sound[:2] != other.sound[:2]:
         return
     said = passage.sound(start, restart)
     same_sounds = common_start(said, passage.sound(restart, restart + len(said) + 1))

@@ -2,9 +2,10 @@
 
 import re
 
+from habitstream.japanese.script import is_kanji
 from habitstream.japanese.sounds import common_start
 from habitstream.japanese.words import tokenise
-from habitstream.repairs.candidates import Candidate
+from habitstream.repairs.learned.candidates import Candidate
 from habitstream.repairs.passage import Passage
 
 TITLE = re.compile("さん|さま|様|くん|君|ちゃん|せんせ|先生|ともうし|と申し")
@@ -72,7 +73,7 @@ def _changes_word(passage: Passage, candidate: Candidate, first: str, same: int)
     for index in range(start + same, start + len(first)):
         letter = passage.letters[index]
         word = letter.word
-        if letter.folded > "ヿ" and letter.folded not in later:
+        if is_kanji(letter.folded) and letter.folded not in later:
             return True
         if letter.place == len(word.surface) - 1 >= 2 and word.lemma and index - letter.place >= start:
             whole_name = word.subpos == "固有名詞" or (
@@ -89,6 +90,6 @@ def _links_copies(passage: Passage, candidate: Candidate, first: str, same: int)
     follows = _LINKS.get(passage.folded[start + same : end])
     return (
         follows is not None
-        and (same > 1 or first[0] > "ヿ")
+        and (same > 1 or is_kanji(first[0]))
         and re.match(follows, passage.folded[restart + same :]) is not None
     )

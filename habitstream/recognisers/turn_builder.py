@@ -17,7 +17,7 @@ _SEARCH = 24  # characters of a transcript in which its next word is looked for
 Turns = Literal["recogniser", "pauses", "caller"]
 
 
-class Word(NamedTuple):
+class TimedWord(NamedTuple):
     text: str
     start: float | None = None
     end: float | None = None
@@ -39,7 +39,7 @@ class Final(NamedTuple):
     """
 
     text: str
-    words: Sequence[Word] = ()
+    words: Sequence[TimedWord] = ()
     start: float | None = None
     end: float | None = None
     speaker: str | None = None
@@ -69,7 +69,7 @@ class TurnBuilder:
 
     def _start_turn(self) -> None:
         self._earlier = EarlierFinals()
-        self._last: Word | None = None  # the latest unit
+        self._last: TimedWord | None = None  # the latest unit
         self._began: float | None = None
         self._undecided = False  # whether the silence after the latest final says if the turn is over
         self._preview = ""
@@ -87,7 +87,7 @@ class TurnBuilder:
         start, end = final.start, final.end
         if final.words and final.words[0].start is not None and not final.own_clock:
             start, end = final.words[0].start, final.words[-1].end
-        units = list(_units(Word(text, start, end, final.speaker), final.words)) if text else []
+        units = list(_units(TimedWord(text, start, end, final.speaker), final.words)) if text else []
         if final.own_clock:
             units = [unit._replace(start=None, end=None) for unit in units]
         events, restated = [], self._earlier.restated(text, start)
@@ -117,7 +117,7 @@ class TurnBuilder:
     def _joined(self, text: str) -> str:
         return joint(self._last.text, text) + text if self._last else text
 
-    def _breaks_before(self, unit: Word, undecided: bool) -> bool:
+    def _breaks_before(self, unit: TimedWord, undecided: bool) -> bool:
         if not self._last:
             return False
         if unit.speaker != self._last.speaker and None not in (unit.speaker, self._last.speaker):
@@ -128,20 +128,20 @@ class TurnBuilder:
         return unit.start - self._began >= LONG_TURN or (undecided and not follows)
 
 
-def _units(whole: Word, words: Sequence[Word]) -> Iterator[Word]:
+def _units(whole: TimedWord, words: Sequence[TimedWord]) -> Iterator[TimedWord]:
     """Split a final at its pauses and changes of speaker. Words that it spells otherwise are passed over."""
     text, start, speaker = whole.text, whole.start, (words[0].speaker if words else None) or whole.speaker
     taken = searched = 0
-    previous: Word | None = None
+    previous: TimedWord | None = None
     for word in words:
         spelling = word.text.strip()
         found = text.find(spelling, searched, searched + len(spelling) + _SEARCH) if spelling else -1
         if found > taken and previous:
             gap = 0 if word.start is None or previous.end is None else word.start - previous.end
             if gap >= UNIT_GAP - _ROUNDING or word.speaker not in (None, speaker):
-                yield Word(text[taken:found], start, previous.end, speaker)
+                yield TimedWord(text[taken:found], start, previous.end, speaker)
                 taken, start, speaker = found, word.start, word.speaker or speaker
         if found >= 0:
             searched = found + len(spelling)
         previous = word if spelling else previous
-    yield Word(text[taken:], start, whole.end, speaker)
+    yield TimedWord(text[taken:], start, whole.end, speaker)

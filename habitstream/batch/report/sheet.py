@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from habitstream.logs.player import Played
-from habitstream.report.marks import printable_lines
+from habitstream.batch.player import Played
+from habitstream.batch.report.marks import printable_lines
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _NUMBER_OR_DATE = re.compile(r"[\W\deE年月日時分秒]*")

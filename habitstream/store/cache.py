@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 from habitstream.errors import InputError, StoreError
 from habitstream.habits import Profile, Tracker
 from habitstream.store import open_store
-from habitstream.store.base import Head
+from habitstream.store.user import User
 
 if TYPE_CHECKING:
     from habitstream.store.writer import Receipt, Writer
@@ -20,18 +20,7 @@ MAX_CACHED = 1_000  # profiles that a store can give back
 MAX_UNSTORED = 10_000
 
 
-class User:
-    """A profile, and how it stands to the store. The profile is replaced when it is loaded anew or forgotten."""
-
-    def __init__(self, key: bytes) -> None:
-        self.key = key
-        self.profile = Profile()
-        self.seen: Head | None = None  # how much of the store's history the profile holds; None if it must be loaded
-        self.unsaved: list[bytes] = []  # changes that the profile holds and the store may not
-        self.suspect = False  # the profile may differ from the store, so it must be loaded anew
-
-
-class Profiles:
+class ProfileCache:
     """Holds the users of open sessions and unsaved turns, and the `limit` who spoke last."""
 
     def __init__(self, store: str | os.PathLike[str] | None, limit: int | None) -> None:

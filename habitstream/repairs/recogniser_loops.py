@@ -2,8 +2,8 @@
 
 import re
 
+from habitstream.repairs.guards.numbers import holds_code
 from habitstream.repairs.method import Cut
-from habitstream.repairs.numbers import holds_code
 
 _REPEATED = 24  # characters after the first copy that make a loop, beyond what people do for emphasis
 LOOP_CONFIDENCE = 0.99

@@ -1,7 +1,8 @@
 """Shapes that are nearly always repairs, but too rare in real speech for the trees to learn that."""
 
+from habitstream.japanese.script import is_kanji
 from habitstream.japanese.words import tokenise
-from habitstream.repairs.candidates import Candidate, first_version
+from habitstream.repairs.learned.candidates import Candidate, first_version
 from habitstream.repairs.passage import Passage
 
 _CONTENT = ("名詞", "動詞", "形容詞", "形状詞", "副詞")
@@ -17,9 +18,11 @@ def least_confidence(passage: Passage, candidate: Candidate, injected_log_odds: 
         return 0
     said = passage.sound(start, start + len(first))
     if same_sounds < len(said):
-        return 0.75 if first < "ヿ" and _is_slip(passage, candidate, first, likely=injected_log_odds > 0) else 0
+        return (
+            0.75 if not is_kanji(first[:1]) and _is_slip(passage, candidate, first, likely=injected_log_odds > 0) else 0
+        )
     stands_alone = len(first) < end - start and (not start or passage.folded[start - 1] == "、")
-    breaks_a_word = 3 <= len(said) < len(passage.letters[restart].word.reading) and first < "ヿ"
+    breaks_a_word = 3 <= len(said) < len(passage.letters[restart].word.reading) and not is_kanji(first[:1])
     plain = injected_log_odds > 0 or breaks_a_word or _is_in_a_chain(passage, candidate, first)
     return 0.9 if stands_alone and plain else 0
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from habitstream.japanese.sounds import KANJI
+from habitstream.japanese.script import KANJI, is_kanji
 from habitstream.japanese.words import tokenise
-from habitstream.repairs.candidates import Candidate, first_version
-from habitstream.repairs.meaning import TITLE, changes_meaning
-from habitstream.repairs.numbers import touches_number
+from habitstream.repairs.guards.numbers import touches_number
+from habitstream.repairs.learned.candidates import Candidate, first_version
+from habitstream.repairs.learned.meaning import TITLE, changes_meaning
 from habitstream.repairs.passage import Passage
 
 _ANSWER = re.compile("(?:(?:はい|いいえ|いえ|いや|う?うん|ええ|ふん)、?)+")
@@ -98,7 +98,7 @@ def _is_exclaimed(passage: Passage, candidate: Candidate, first: str) -> bool:
         and first[0] < "一"
         and not passage.starts_word(restart + candidate.same_letters)
     )
-    return not (broken_off or passage.folded[restart] > "ヿ" > first[0])
+    return not (broken_off or (is_kanji(passage.folded[restart]) and not is_kanji(first[0])))
 
 
 def _is_spelled_out(passage: Passage, start: int, restart: int, first: str) -> bool:

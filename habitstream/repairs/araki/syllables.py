@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from habitstream.japanese.script import MORA
 from habitstream.repairs.passage import Passage
 
 ORDER = 4
 EDGE, UNKNOWN = 1, 2  # syllable numbers; the listed syllables follow, up to 255
 
-_SYLLABLE = re.compile(".[ぁぃぅぇぉゃゅょゎ]?")
+_SYLLABLE = re.compile(MORA)
 _SMOOTHING = 10.0  # observations that the next shorter context is worth
 
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from habitstream.japanese.sounds import KANJI, common_start
+from habitstream.japanese.script import KANJI, is_kanji
+from habitstream.japanese.sounds import common_start
 from habitstream.japanese.words import PARTS_OF_SPEECH, parse_cost
-from habitstream.repairs.candidates import Candidate, first_version
-from habitstream.repairs.features import ANCHORS, describe
-from habitstream.repairs.network import SIGHT, Network
+from habitstream.repairs.learned.candidates import Candidate, first_version
+from habitstream.repairs.learned.features import ANCHORS, describe
+from habitstream.repairs.learned.network import SIGHT, Network
 from habitstream.repairs.passage import Passage
 
 _PLAUSIBLE = -3.3  # log-odds
@@ -81,7 +82,7 @@ def _details(
         len(said),
         len(said) - same_sounds,
         same_sounds / max(len(said), 1),
-        sum(letter > "ヿ" and letter not in later for letter in first),
+        sum(is_kanji(letter) and letter not in later for letter in first),
         sum(sound not in later_sound for sound in said),
         sum(said[i : i + 2] not in later_sound for i in range(len(said) - 1)),
         not start or folded[start - 1] == "、",
@@ -90,7 +91,7 @@ def _details(
         end - first_end,
         "、" in folded,
         KANJI.search(folded) is not None,
-        (folded[start] > "ヿ") + 2 * (folded[restart] > "ヿ"),
+        (is_kanji(folded[start])) + 2 * (is_kanji(folded[restart])),
         passage.starts_word(start),
         passage.starts_word(first_end),
         passage.starts_word(restart),

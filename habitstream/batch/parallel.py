@@ -13,8 +13,8 @@ from itertools import islice, takewhile
 from tempfile import SpooledTemporaryFile
 from typing import Any, TypeVar
 
+from habitstream.batch.workers import cores, dask_workers, local_workers, wanted
 from habitstream.logs import Turn
-from habitstream.workers import cores, dask_workers, local_workers, wanted
 
 Result = TypeVar("Result")
 Progress = Callable[[int, int | None], None]

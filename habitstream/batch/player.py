@@ -8,8 +8,13 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from habitstream import Catchphrase, HabitStream, Removal, Session, StoreError, Update
+from habitstream.errors import StoreError
+from habitstream.habits import Catchphrase
 from habitstream.logs.turn import Turn
+from habitstream.repairs.window import Window
+from habitstream.session import Session
+from habitstream.stream import HabitStream
+from habitstream.update import Removal, Update
 
 _OPEN_CONVERSATIONS = 16  # of one speaker at once; one that is silent for longer than the others starts afresh
 
@@ -24,6 +29,15 @@ class Played(NamedTuple):
     hint: str
 
 
+def say(turn: Turn, listener: Session | Window) -> None:
+    """Feed a logged turn as it was heard, and leave it open."""
+    *units, last = turn.pieces
+    for unit in units:
+        listener.feed(unit)
+        listener.end_unit()
+    listener.feed(last)
+
+
 class _Speaker:
     def __init__(self, stream: HabitStream) -> None:
         self._stream = stream
@@ -36,11 +50,7 @@ class _Speaker:
         self._sessions[turn.session] = session
         if len(self._sessions) > _OPEN_CONVERSATIONS:
             self._sessions.pop(next(iter(self._sessions))).close()
-        *units, last = turn.pieces
-        for unit in units:
-            session.feed(unit)
-            session.end_unit()
-        session.feed(last)
+        say(turn, session)
         update = session.end_turn(topic=turn.topic, id=self._identity(turn))
         if update.save_error:
             raise StoreError(f"A turn was not saved: {update.save_error}")

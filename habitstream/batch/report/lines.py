@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from habitstream import Catchphrase
-from habitstream.logs.player import Played
+from habitstream.batch.player import Played
+from habitstream.batch.report.marks import printable, struck
+from habitstream.habits import Catchphrase
 from habitstream.logs.turn import Turn
-from habitstream.report.marks import printable, struck
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 

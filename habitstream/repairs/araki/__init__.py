@@ -9,9 +9,9 @@ from habitstream.errors import InputError
 from habitstream.files import bundled
 from habitstream.japanese.sounds import same_start
 from habitstream.modelfile import read_model
+from habitstream.repairs.araki.syllables import ORDER, SyllableModels, syllables
 from habitstream.repairs.method import Cut, most_confident
 from habitstream.repairs.passage import Passage
-from habitstream.repairs.syllables import ORDER, SyllableModels, syllables
 
 KIND, VERSION = "syllable model", 1
 

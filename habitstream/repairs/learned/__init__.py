@@ -5,15 +5,15 @@ import os
 
 from habitstream.files import bundled
 from habitstream.modelfile import read_model
-from habitstream.repairs.candidates import find_candidates, natural_placement
-from habitstream.repairs.evidence import gather
-from habitstream.repairs.guards import forbids, spare_answer
+from habitstream.repairs.learned.candidates import find_candidates, natural_placement
+from habitstream.repairs.learned.evidence import gather
+from habitstream.repairs.learned.network import Network
+from habitstream.repairs.learned.shapes import least_confidence
+from habitstream.repairs.learned.sieve import Sieve
+from habitstream.repairs.learned.trees import Trees
+from habitstream.repairs.learned.vetoes import forbids, spare_answer
 from habitstream.repairs.method import Cut, most_confident
-from habitstream.repairs.network import Network
 from habitstream.repairs.passage import Passage
-from habitstream.repairs.shapes import least_confidence
-from habitstream.repairs.sieve import Sieve
-from habitstream.repairs.trees import Trees
 
 KIND, VERSION = "repair model", 1
 NETWORK_SHARE = 0.5  # of the network's log-odds, from which the trees start

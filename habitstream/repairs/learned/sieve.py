@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from habitstream.repairs.candidates import Candidate
+from habitstream.repairs.learned.candidates import Candidate
 from habitstream.repairs.passage import Letter
 
 SIZE = 131_071  # weights; a prime, as features are hashed into them

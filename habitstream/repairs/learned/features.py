@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from habitstream.japanese.sounds import KANJI
+from habitstream.japanese.script import KANJI, is_kanji
 from habitstream.japanese.words import Word
-from habitstream.repairs.candidates import Candidate
+from habitstream.repairs.learned.candidates import Candidate
 from habitstream.repairs.passage import Passage, word_letters
 
 # The table's parts, in order. Words and letter n-grams are hashed into theirs.
@@ -105,7 +105,10 @@ def _word_rows(word: Word) -> bytes:
             (ord(folded) - 0x3000 if "、" <= folded <= "ー" else 256 + ord(folded) % (_LETTERS - 256), _LETTERS),
             (letter.tag, _TAGS),
             (
-                ((min(length, 8) - 1) * 8 + min(place, 7)) * 8 + 4 * katakana + 2 * (folded > "ヿ") + bool(word.lemma),
+                ((min(length, 8) - 1) * 8 + min(place, 7)) * 8
+                + 4 * katakana
+                + 2 * (is_kanji(folded))
+                + bool(word.lemma),
                 _SHAPES,
             ),
             (letter.key, _WORDS),

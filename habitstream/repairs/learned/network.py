@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from habitstream.repairs.features import ANCHORS, MEASURE_VALUES, MEASURES, ngram_rows, word_rows
+from habitstream.repairs.learned.features import ANCHORS, MEASURE_VALUES, MEASURES, ngram_rows, word_rows
 from habitstream.repairs.passage import Passage
 
 WIDTH = 64

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from habitstream import Catchphrase, Removal
-from habitstream.logs.player import Played
-from habitstream.report.lines import figures, habit_changes, speaker_name
-from habitstream.report.marks import escaped, marked
-from habitstream.report.plot import plot
+from habitstream.batch.player import Played
+from habitstream.batch.report.lines import figures, habit_changes, speaker_name
+from habitstream.batch.report.marks import escaped, marked
+from habitstream.batch.report.plot import plot
+from habitstream.habits import Catchphrase
+from habitstream.update import Removal
 
 _HEAD = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">

@@ -1,0 +1,1 @@
+"""Whole logs at once: replaying them, splitting the work, sampling populations and writing reports."""

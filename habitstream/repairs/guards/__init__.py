@@ -1,0 +1,1 @@
+"""What no cut may touch, whatever the method."""
