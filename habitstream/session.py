@@ -1,5 +1,7 @@
 """One live conversation."""
 
+from collections.abc import Iterable
+from types import EllipsisType
 from typing import TYPE_CHECKING
 
 from habitstream.errors import InputError
@@ -64,7 +66,7 @@ class Session:
             window.feed(text)
         self._previewed, self._preview = window, text
         clean, removed = window.result()
-        return Update(window.raw, clean, self._window.stable, removed)
+        return Update(window.raw, clean, self._window.stable, removed, pauses=self._window.pauses)
 
     def feed(self, text: str) -> Update:
         """Append text or syllables for good, in chunks of any size."""
@@ -100,6 +102,22 @@ class Session:
         update = self._update(True, saved, error)
         self._start_turn()
         return update
+
+    def configure(
+        self,
+        *,
+        caution: float | EllipsisType | None = ...,
+        protect: Iterable[str] | EllipsisType = ...,
+        remove_fillers: bool | EllipsisType = ...,
+    ) -> None:
+        """Replace the settings named, for this session: from the next turn, or now if nothing has been fed.
+
+        They mean what they do in `HabitStream`, so `caution=1` cuts nothing and `caution=None` is the default.
+        """
+        self._check("")
+        self._repairs = self._repairs.configured(caution, protect, remove_fillers)
+        if not self._window.raw:
+            self._start_turn()
 
     def catchphrases(self) -> list[Catchphrase]:
         """Return the user's catchphrases, best first: none for a plain speaker."""
@@ -165,4 +183,5 @@ class Session:
     def _update(self, rescore: bool, saved: bool = False, save_error: str | None = None) -> Update:
         gained, lost = self._tracker.rescore() if self._tracker and rescore else ((), ())
         clean, removed = self._window.result()
-        return Update(self._window.raw, clean, self._window.stable, removed, gained, lost, saved, save_error)
+        window = self._window
+        return Update(window.raw, clean, window.stable, removed, gained, lost, saved, save_error, window.pauses)

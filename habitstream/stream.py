@@ -21,6 +21,7 @@ class HabitStream:
         repair_method: `"default"`, `"araki"` or a `RepairMethod`.
         caution: The confidence, from 0 to 1, that a cut needs. Higher cuts less, and 1 cuts nothing.
         protect: Words, such as product and place names, that no cut may touch.
+        remove_fillers: Whether hesitations such as えー go too. They still count as habits.
         habit_method: `"default"` or `"ohno"`.
         population: A file from `habitstream build`, in place of the bundled population.
         store: Where profiles outlive the process: the path of an SQLite file, or a `redis://` URL.
@@ -34,12 +35,13 @@ class HabitStream:
         repair_method: str | RepairMethod = "default",
         caution: float | None = None,
         protect: Iterable[str] = (),
+        remove_fillers: bool = False,
         habit_method: str = "default",
         population: str | os.PathLike[str] | None = None,
         store: str | os.PathLike[str] | None = None,
         max_profiles: int | None = None,
     ) -> None:
-        self._repairs = make_cleaner(repair_method, caution=caution, protect=protect)
+        self._repairs = make_cleaner(repair_method).configured(caution, protect, remove_fillers)
         self._habits = Habits(habit_method, population) if habits else None
         self._profiles = ProfileCache(store, max_profiles)
         self._closed = False

@@ -1,16 +1,20 @@
 """What a session's verbs return."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["repair", "loop", "filler"]
 
 
 @dataclass(frozen=True, slots=True)
 class Removal:
-    """A span of `raw`, in code points, that a repair replaced, and the chance that cutting it is right."""
+    """A span of `raw`, in code points, the chance that cutting it is right, and what it was."""
 
     start: int
     end: int
     text: str
     confidence: float
+    kind: Kind = "repair"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +30,7 @@ class Update:
         lost: Phrases that stopped being catchphrases in this call.
         saved: Whether the store now holds this turn. Only `end_turn` sets it.
         save_error: Why a store that should hold the turn does not.
+        pauses: The offsets in `raw` at which `end_unit` fell. With them, a log replays to the same result.
     """
 
     raw: str
@@ -36,3 +41,4 @@ class Update:
     lost: tuple[str, ...] = ()
     saved: bool = False
     save_error: str | None = None
+    pauses: tuple[int, ...] = ()

@@ -19,7 +19,7 @@ from habitstream.repairs.window import Window
 
 LOUDEST = 5_000  # a speaker with more exposure, about 100 turns, is scaled down to this in the rates
 
-_cleaner = cache(partial(make_cleaner, "default", caution=None, protect=()))
+_cleaner = cache(partial(make_cleaner, "default"))
 
 
 def read_sample(turns: Iterable[Turn]) -> Sample:

@@ -8,7 +8,7 @@ import click
 from habitstream import HabitStream, InputError
 from habitstream.batch.report.marks import struck
 from habitstream.cli.options import encoding_option, repair_options
-from habitstream.logs.textfile import read_lines, shown
+from habitstream.textfile import read_lines, shown
 
 
 @click.command("clean")

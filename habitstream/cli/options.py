@@ -39,6 +39,7 @@ repair_options = together(
         help="The confidence that a cut needs. Higher cuts less, and 1 cuts nothing.",
     ),
     click.option("--protect", metavar="WORD", multiple=True, help="A word that no cut may touch. Repeat it for more."),
+    click.option("--remove-fillers", is_flag=True, help="Also cut hesitations such as えー and あのー."),
 )
 
 habit_options = together(

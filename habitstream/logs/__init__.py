@@ -9,9 +9,9 @@ from habitstream.logs.columns import Columns
 from habitstream.logs.folders import files_of
 from habitstream.logs.formats import READERS, recognise_format
 from habitstream.logs.log import Log
-from habitstream.logs.textfile import BadLine, Lines, read_lines, shown
 from habitstream.logs.turn import Turn
 from habitstream.session import MAX_TURN_CHARACTERS
+from habitstream.textfile import BadLine, Lines, read_lines, shown
 
 __all__ = ["FORMATS", "Turn", "read_logs"]
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from habitstream.logs.textfile import BadLine, Place
 from habitstream.logs.times import seconds
 from habitstream.logs.turn import Turn
 from habitstream.session import MAX_LABEL_CHARACTERS
+from habitstream.textfile import BadLine, Place
 
 FIELDS = ("text", "user", "session", "topic", "id", "time")
 

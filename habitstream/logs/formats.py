@@ -12,8 +12,8 @@ from habitstream.logs.records import json_values, read_records
 from habitstream.logs.subtitles import TIMING, read_subtitles
 from habitstream.logs.tables import has_header, looks_like_a_table, read_table
 from habitstream.logs.text import JULIUS_CONSOLE, are_labelled, read_dialogue, read_julius_console, read_text
-from habitstream.logs.textfile import BadLine
 from habitstream.recognisers import DECODERS, recognise
+from habitstream.textfile import BadLine
 
 _JSON_START = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*([{\[]|\]\s*$|$))')
 _JSON_INSIDE = re.compile(r'\{\s*"[^"]{1,80}"\s*:')

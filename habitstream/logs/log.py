@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from habitstream.logs.columns import Columns, tidy
-from habitstream.logs.textfile import Lines, Place
 from habitstream.logs.turn import Turn
+from habitstream.textfile import Lines, Place
 
 PlacedTurns = Iterator[tuple[Place, Turn]]
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from habitstream.errors import InputError
 from habitstream.logs.log import Log, PlacedTurns
 from habitstream.logs.records import Values, items, json_values
-from habitstream.logs.textfile import BadLine, Place
 from habitstream.logs.turn import Turn
 from habitstream.recognisers import Event, choose_decoder
+from habitstream.textfile import BadLine, Place
 
 
 def read_recogniser(name: str, log: Log) -> PlacedTurns:

@@ -7,8 +7,8 @@ from typing import Any
 
 from habitstream.logs.columns import json_kind, plain
 from habitstream.logs.log import Log, PlacedTurns
-from habitstream.logs.textfile import MAX_RECORD_BYTES, BadLine, Lines, Place
 from habitstream.logs.turn import Turn
+from habitstream.textfile import MAX_RECORD_BYTES, BadLine, Lines, Place
 
 Values = Iterator[tuple[Place, Any]]
 

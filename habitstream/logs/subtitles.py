@@ -9,11 +9,11 @@ from typing import NamedTuple
 from habitstream.logs.log import Log, PlacedTurns
 from habitstream.logs.recognised import turns_of
 from habitstream.logs.text import are_labelled, split_label
-from habitstream.logs.textfile import BadLine, Lines, Place
 from habitstream.logs.times import clock
 from habitstream.recognisers import Event
 from habitstream.recognisers.spacing import joint
 from habitstream.recognisers.turn_builder import Final, TurnBuilder
+from habitstream.textfile import BadLine, Lines, Place
 
 _TIME = r"(\d{1,4}:\d\d?(?::\d\d?)?(?:[.,]\d+)?)"
 TIMING = re.compile(rf"\s*(\[)?{_TIME}\s*-->\s*{_TIME}\]?(.*)")

@@ -7,8 +7,8 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from habitstream.logs.log import Log, PlacedTurns
-from habitstream.logs.textfile import BadLine, Lines
 from habitstream.logs.turn import Turn
+from habitstream.textfile import BadLine, Lines
 
 _SEPARATORS = ",\t;"
 _HEADER_LINES = 30  # a title and notes may stand above the header

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from habitstream.logs.textfile import BadLine, Place
+from habitstream.textfile import BadLine, Place
 
 _NUMBER = re.compile(r"\d{1,18}(\.\d+)?")
 _CLOCK = re.compile(r"(\d{1,4})[:時](\d\d?)(?:[:分](\d\d?))?(?:[.,](\d+))?")

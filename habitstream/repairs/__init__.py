@@ -1,6 +1,6 @@
 """Removal of repeat-type self-repairs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from habitstream.errors import InputError
 from habitstream.repairs.araki import Araki
@@ -13,7 +13,8 @@ __all__ = ["METHODS", "Araki", "Cleaner", "Cut", "Learned", "RepairMethod", "mak
 METHODS: dict[str, Callable[[], RepairMethod]] = {"default": Learned, "araki": Araki}
 
 
-def make_cleaner(method: str | RepairMethod, *, caution: float | None, protect: Iterable[str]) -> Cleaner:
+def make_cleaner(method: str | RepairMethod) -> Cleaner:
     if not hasattr(method, "cuts") and method not in METHODS:
         raise InputError(f"Unknown repair method {method!r}: choose {' or '.join(METHODS)}.")
-    return Cleaner(METHODS[method]() if isinstance(method, str) else method, caution, protect)
+    chosen = METHODS[method]() if isinstance(method, str) else method
+    return Cleaner(chosen, chosen.caution)

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from types import EllipsisType
 
 from habitstream.errors import InputError
 from habitstream.japanese.script import PAUSE_MARKS, UNIT_BREAK
+from habitstream.repairs.fillers import find_fillers
 from habitstream.repairs.guards.protected import ProtectedWords
 from habitstream.repairs.method import Cut, RepairMethod
 from habitstream.repairs.recogniser_loops import LOOP_CONFIDENCE, find_loop
@@ -12,41 +15,62 @@ from habitstream.repairs.recogniser_loops import LOOP_CONFIDENCE, find_loop
 _PAUSE_OR_SPACE = re.compile(f"[{PAUSE_MARKS}{UNIT_BREAK}\\s]*")
 
 
+@dataclass(frozen=True)
 class Cleaner:
-    def __init__(self, method: RepairMethod, caution: float | None, protect: Iterable[str]) -> None:
-        if caution is not None and not (isinstance(caution, int | float) and 0 <= caution <= 1):
-            raise InputError(f"caution must be a number from 0 to 1, not {caution!r}.")
-        self._method = method
-        self._caution = method.caution if caution is None else caution
-        self._protected = ProtectedWords(protect)
+    """A method and its settings. It never changes, so sessions and threads share one."""
 
-    def cuts(self, text: str, first: int, last: int, *, looping: bool) -> tuple[list[Cut], bool]:
-        """Return the cuts that start in `first:last`, and whether the last of them is a loop's.
+    method: RepairMethod
+    caution: float
+    protected: ProtectedWords = field(default_factory=lambda: ProtectedWords(()))
+    removes_fillers: bool = False
 
-        `looping` says that a loop was cut just before `first`.
-        """
+    def configured(
+        self,
+        caution: float | EllipsisType | None,
+        protect: Iterable[str] | EllipsisType,
+        remove_fillers: bool | EllipsisType,
+    ) -> "Cleaner":
+        """Return a cleaner with these settings. `...` keeps one as it is, and a caution of None is the method's."""
+        if caution is None:
+            caution = self.method.caution
+        elif caution is ...:
+            caution = self.caution
+        elif isinstance(caution, bool) or not isinstance(caution, int | float) or not 0 <= caution <= 1:
+            raise InputError(f"caution must be a number from 0 to 1, not {caution!r:.80}.")
+        if not isinstance(remove_fillers, bool | EllipsisType):
+            raise InputError(f"remove_fillers must be true or false, not {remove_fillers!r:.80}.")
+        return replace(
+            self,
+            caution=caution,
+            protected=self.protected if protect is ... else ProtectedWords(protect),
+            removes_fillers=self.removes_fillers if remove_fillers is ... else remove_fillers,
+        )
+
+    def cuts(self, text: str, first: int, last: int, *, looping: bool) -> list[Cut]:
+        """Return the repairs and loops that start in `first:last`. `looping` says that a loop was cut just before."""
         loop = find_loop(text, first, ongoing=looping, complete=last == len(text))
-        if not loop or loop.start >= last or self._caution >= LOOP_CONFIDENCE:
-            return self._repairs(text, first, last), False
+        if not loop or loop.start >= last or self.caution >= LOOP_CONFIDENCE:
+            return self._repairs(text, first, last)
         before = self._repairs(text[: loop.start], first, loop.start)
         if last < len(text):
-            return [*before, loop], True
+            return [*before, loop]
         # What follows is read as the next checkpoint would read it: after the one copy that stays.
-        rest, _ = self.cuts(
-            text[: loop.start] + text[loop.end :], loop.start, last - loop.end + loop.start, looping=False
-        )
-        shift = loop.end - loop.start
-        return [
-            *before,
-            loop,
-            *(Cut(start + shift, end + shift, confidence) for start, end, confidence in rest),
-        ], not rest
+        length = loop.end - loop.start
+        rest = self.cuts(text[: loop.start] + text[loop.end :], loop.start, last - length, looping=False)
+        return [*before, loop, *(cut.moved(length) for cut in rest)]
+
+    def fillers(self, text: str, first: int, last: int) -> list[Cut]:
+        """Return the fillers that start in `first:last`."""
+        found = [cut for cut in find_fillers(text, first, last) if cut.confidence > self.caution]
+        return [_with_its_pause(text, cut) for cut in self.protected.spare(text, found)]
 
     def _repairs(self, text: str, first: int, last: int) -> list[Cut]:
         if last <= first:
             return []
-        cuts = []
-        for start, end, confidence in self._protected.spare(text, self._method.cuts(text, first, last, self._caution)):
-            pause = _PAUSE_OR_SPACE.match(text, end)
-            cuts.append(Cut(start, pause.end() if pause else end, confidence))
-        return cuts
+        cuts = self.protected.spare(text, self.method.cuts(text, first, last, self.caution))
+        return [_with_its_pause(text, cut) for cut in cuts]
+
+
+def _with_its_pause(text: str, cut: Cut) -> Cut:
+    pause = _PAUSE_OR_SPACE.match(text, cut.end)
+    return cut._replace(end=pause.end()) if pause else cut

@@ -3,11 +3,17 @@
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
+from habitstream.update import Kind
+
 
 class Cut(NamedTuple):
     start: int
     end: int
     confidence: float
+    kind: Kind = "repair"
+
+    def moved(self, shift: int) -> "Cut":
+        return Cut(self.start + shift, self.end + shift, self.confidence, self.kind)
 
 
 class RepairMethod(Protocol):

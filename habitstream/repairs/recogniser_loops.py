@@ -32,7 +32,7 @@ def find_loop(text: str, first: int, *, ongoing: bool, complete: bool) -> Cut | 
         long_enough = places[stretch_end] - places[stretch_start] >= _REPEATED or (ongoing and start == fresh)
         if end > max(start, number_end) and long_enough:
             if not holds_code(letters[start : start + period]):
-                return Cut(places[start], places[end], LOOP_CONFIDENCE)
+                return Cut(places[start], places[end], LOOP_CONFIDENCE, "loop")
             number_end = stretch_end
     return None
 

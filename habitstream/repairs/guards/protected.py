@@ -17,6 +17,8 @@ class ProtectedWords:
     def __init__(self, words: Iterable[str]) -> None:
         if isinstance(words, str):
             raise InputError(f"protect takes a list of words, not one string: write protect=[{words!r}].")
+        if not isinstance(words, Iterable):
+            raise InputError(f"protect takes a list of words, not {type(words).__name__}.")
         self._spellings: set[str] = set()
         for word in words:
             if not isinstance(word, str) or len(text := normalise(word)[0].replace("、", "")) > LONGEST_WORD:
