@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from habitstream.logs.columns import json_kind, plain
@@ -78,13 +79,32 @@ def _turns(log: Log, place: Place, value: Any, outer: Turn, depth: int = 0) -> P
                 yield from _turns(log, place, value[lists[0]], outer, depth + 1)
                 return
             value = {("content" if _CHAT_CONTENT.get(key) in value else key): inner for key, inner in value.items()}
-        if turn := log.columns.turn(place, value, outer):
+        if turn := _turn(log, place, value, outer):
             yield place, turn
     elif isinstance(value, list) and depth < _DEEPEST:
         for at, item in items(place, value):
             yield from _turns(log, at, item, _conversation(log, at, outer) if type(item) is list else outer, depth + 1)
     else:
         raise BadLine(place, f'a turn is an object such as {{"text": "はい"}}, not {json_kind(value)}.')
+
+
+def _turn(log: Log, place: Place, record: dict[str, Any], outer: Turn) -> Turn | None:
+    turn = log.columns.turn(place, record, outer)
+    if turn and "removed" in record and isinstance(record.get("raw"), str):  # habitstream's own output
+        if log.columns.chosen.get("text", "raw") != "raw":
+            return turn  # the pauses are offsets in `raw`
+        turn = turn._replace(text=record["raw"])
+    if turn and record.get("pauses") is not None:
+        return turn._replace(breaks=_pauses(place, record["pauses"], len(turn.text)))
+    return turn
+
+
+def _pauses(place: Place, pauses: object, length: int) -> tuple[int, ...]:
+    if not isinstance(pauses, list) or any(type(offset) is not int for offset in pauses):
+        raise BadLine(place, '"pauses" must be a list of whole numbers: offsets in the text, such as [3, 8].')
+    if any(earlier > later for earlier, later in pairwise((0, *pauses, length))):
+        raise BadLine(place, f'"pauses" must be in order, and from 0 to the text\'s length, which is {length}.')
+    return tuple(pauses)
 
 
 def _conversation(log: Log, place: Place, outer: Turn) -> Turn:
