@@ -2,11 +2,12 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from habitstream.errors import StoreError
 from habitstream.habits import Catchphrase
@@ -14,19 +15,33 @@ from habitstream.logs.turn import Turn
 from habitstream.repairs.window import Window
 from habitstream.session import Session
 from habitstream.stream import HabitStream
-from habitstream.update import Removal, Update
+from habitstream.update import Removal
 
 _OPEN_CONVERSATIONS = 16  # of one speaker at once; one that is silent for longer than the others starts afresh
 
 
-class Played(NamedTuple):
-    """A turn, its clean text, and its speaker's habits after it."""
+@dataclass(frozen=True, slots=True)
+class Played:
+    """A turn, its clean text, and its speaker's habits after it.
+
+    Attributes:
+        gained: The phrases that became catchphrases with this turn.
+        duplicate: Whether the log held this turn before, with the same id. It was counted only then.
+    """
 
     turn: Turn
     text: str
     removed: tuple[Removal, ...]
     catchphrases: list[Catchphrase]
     hint: str
+    gained: tuple[str, ...] = ()
+    duplicate: bool = False
+
+    def _replace(self, **fields: Any) -> "Played":
+        return replace(self, **fields)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.turn, self.text, self.removed, self.catchphrases, self.hint))
 
 
 def say(turn: Turn, listener: Session | Window) -> None:
@@ -44,17 +59,23 @@ class _Speaker:
         self._sessions: dict[str | None, Session] = {}  # the latest last
         self._previous = Turn("")
         self._ids_name_turns = True
+        self._logged: set[int] = set()
 
-    def say(self, turn: Turn) -> tuple[Session, Update]:
+    def say(self, turn: Turn) -> Played:
         session = self._sessions.pop(turn.session, None) or self._stream.session(turn.user)
         self._sessions[turn.session] = session
         if len(self._sessions) > _OPEN_CONVERSATIONS:
             self._sessions.pop(next(iter(self._sessions))).close()
+        before = {found.phrase for found in session.catchphrases()}
+        duplicate = turn.id is not None and hash((turn.id, turn.session, turn.text)) in self._logged
+        self._logged.add(hash((turn.id, turn.session, turn.text)))
         say(turn, session)
         update = session.end_turn(topic=turn.topic, id=self._identity(turn))
         if update.save_error:
             raise StoreError(f"A turn was not saved: {update.save_error}")
-        return session, update
+        after = session.catchphrases()
+        gained = tuple(found.phrase for found in after if found.phrase not in before)
+        return Played(turn, update.text, update.removed, after, session.style_hint(), gained, duplicate)
 
     def _identity(self, turn: Turn) -> str | None:
         """Only a turn that was logged twice may go uncounted.
@@ -79,7 +100,7 @@ def play(settings: Mapping[str, Any], turns: Iterable[Turn]) -> Generator[Played
     with _stream(settings) as stream:
         speakers: defaultdict[object, _Speaker] = defaultdict(lambda: _Speaker(stream))
         for turn in turns:
-            yield _played(turn, *speakers[turn.speaker].say(turn))
+            yield speakers[turn.speaker].say(turn)
 
 
 def play_to_the_end(settings: Mapping[str, Any], turns: Iterable[Turn]) -> list[Played]:
@@ -90,13 +111,9 @@ def play_to_the_end(settings: Mapping[str, Any], turns: Iterable[Turn]) -> list[
             speaker = _Speaker(stream)
             for turn in own:
                 heard = speaker.say(turn)
-            last_turns.append(_played(turn, *heard))
+            last_turns.append(heard)
             speaker.leave()
     return last_turns
-
-
-def _played(turn: Turn, session: Session, update: Update) -> Played:
-    return Played(turn, update.text, update.removed, session.catchphrases(), session.style_hint())
 
 
 def _stream(settings: Mapping[str, Any]) -> HabitStream:
