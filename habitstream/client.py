@@ -4,10 +4,13 @@ import contextlib
 import json
 import time
 import uuid
+from collections.abc import Iterable
+from types import EllipsisType
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from websockets.exceptions import InvalidStatus, InvalidURI, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketException
+from websockets.frames import CloseCode
 from websockets.sync.client import ClientConnection, connect
 
 from habitstream.errors import HabitStreamError, InputError
@@ -24,7 +27,7 @@ class ServiceError(HabitStreamError):
 class Client:
     """One conversation with `habitstream serve`. Call it from one thread at a time.
 
-    After a lost connection it connects again and resends the open turn, which the service counts once.
+    After a lost connection it connects again and resends its settings and the open turn, which is counted once.
 
     Args:
         url: The service's websocket address.
@@ -53,6 +56,7 @@ class Client:
         self._cleanup = contextlib.ExitStack()
         self._connection: ClientConnection | None = None
         self._closed = False
+        self._settings: dict[str, Any] = {"type": "configure"}  # as they were when the last turn ended
         self._open_turn: list[dict[str, Any]] = []
         self._turn_id = uuid.uuid4().hex
         self._reply: dict[str, Any] = {}
@@ -70,6 +74,18 @@ class Client:
     def end_turn(self, *, topic: str | None = None, id: str | None = None) -> Update:
         """End the turn. Without an `id` it gets a random one, so that resending it is safe."""
         return self._call({"type": "end_turn", "topic": topic, "id": self._turn_id if id in (None, "") else id})
+
+    def configure(
+        self,
+        *,
+        caution: float | EllipsisType | None = ...,
+        protect: Iterable[str] | EllipsisType = ...,
+        remove_fillers: bool | EllipsisType = ...,
+    ) -> None:
+        """Replace the settings named, as `Session.configure` does."""
+        words = list(protect) if isinstance(protect, Iterable) and not isinstance(protect, str) else protect
+        named = {"caution": caution, "protect": words, "remove_fillers": remove_fillers}
+        self._call({"type": "configure"} | {name: value for name, value in named.items() if value is not ...})
 
     def catchphrases(self) -> list[Catchphrase]:
         """Return the catchphrases as of the last reply."""
@@ -95,6 +111,9 @@ class Client:
         if reply["type"] == "error":
             raise InputError(reply["message"])
         if message["type"] == "end_turn":
+            for sent in self._open_turn:
+                if sent["type"] == "configure":
+                    self._settings |= sent
             self._open_turn, self._turn_id = [], uuid.uuid4().hex
         elif message["type"] != "preview":
             self._open_turn.append(message)
@@ -102,7 +121,7 @@ class Client:
         removed = tuple(Removal(**span) for span in reply["removed"])
         habits = tuple(reply["gained"]), tuple(reply["lost"])
         saving = reply.get("saved", False), reply.get("save_error")
-        return Update(reply["raw"], reply["text"], reply["stable"], removed, *habits, *saving)
+        return Update(reply["raw"], reply["text"], reply["stable"], removed, *habits, *saving, tuple(reply["pauses"]))
 
     def _deliver(self, message: dict[str, Any], deadline: float) -> dict[str, Any]:
         while True:
@@ -116,12 +135,18 @@ class Client:
                 if error.response.status_code < 500:
                     raise ServiceError(f"{self._place} refused the connection: {cause}") from None
             except (OSError, WebSocketException) as error:
+                if isinstance(error, ConnectionClosed) and error.rcvd and error.rcvd.code == CloseCode.MESSAGE_TOO_BIG:
+                    self._disconnect()
+                    raise InputError("The message is far larger than the service accepts.") from None
                 cause = str(error) or "no reply in time"
-            self._cleanup.close()
-            self._connection = None
+            self._disconnect()
             if time.monotonic() >= deadline:
                 raise ServiceError(f"{self._place} cannot be reached: {cause}")
             time.sleep(_RETRY_SECONDS)
+
+    def _disconnect(self) -> None:
+        self._cleanup.close()
+        self._connection = None
 
     def _connect(self) -> ClientConnection:
         connection = self._cleanup.enter_context(
@@ -134,10 +159,14 @@ class Client:
                 close_timeout=1,
             )
         )
-        for message in self._open_turn:
+        for message in [self._settings, *self._open_turn]:
             self._exchange(connection, message)
         return connection
 
     def _exchange(self, connection: ClientConnection, message: dict[str, Any]) -> dict[str, Any]:
-        connection.send(json.dumps(message))
+        try:
+            data = json.dumps(message, ensure_ascii=False).encode(errors="backslashreplace")  # for half an emoji
+        except TypeError as error:
+            raise InputError(f"The service takes only strings, numbers and lists. {error}.") from None
+        connection.send(data, text=True)
         return dict(json.loads(connection.recv(self._timeout)))

@@ -39,6 +39,8 @@ class Conversation:
             message = parse(data, is_json)
             if len(self._fed.raw) + len(message.text) > MAX_TURN_CHARACTERS:
                 raise InputError(f"A turn is limited to {MAX_TURN_CHARACTERS:,} characters. End this one first.")
+            if message.type == "configure":
+                self._session.configure(**message.settings)
             reply = yield from (self._preview if message.type == "preview" else self._commit)(message)
             if is_json not in self._habits:
                 self._habits[is_json] = encoded_habits(self._session, is_json)

@@ -1,6 +1,7 @@
 """The protocol's messages, as JSON in text frames or msgpack in binary ones."""
 
 import json
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import msgpack
@@ -10,7 +11,8 @@ from habitstream.session import Session, checked_label
 from habitstream.update import Update
 
 MAX_MESSAGE_BYTES = 128 * 1024  # holds the longest turn, even with every character escaped
-_TYPES = ("preview", "feed", "end_unit", "end_turn")
+_TYPES = ("preview", "feed", "end_unit", "end_turn", "configure")
+_SETTINGS = ("caution", "protect", "remove_fillers")
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
@@ -19,6 +21,7 @@ class Message(NamedTuple):
     text: str
     topic: str | None = None
     id: str | None = None
+    settings: Mapping[str, Any] = {}
 
 
 def parse(data: bytes, is_json: bool) -> Message:
@@ -34,6 +37,8 @@ def parse(data: bytes, is_json: bool) -> Message:
     kind, text = fields.get("type"), fields.get("text")
     if kind not in _TYPES:
         raise InputError(f'"type" must be one of {", ".join(_TYPES)}.')
+    if kind == "configure":
+        return Message(kind, "", settings=_settings(fields))
     if text is None and kind in ("end_unit", "end_turn"):
         text = ""
     if not isinstance(text, str):
@@ -41,6 +46,17 @@ def parse(data: bytes, is_json: bool) -> Message:
     if kind != "end_turn":
         return Message(kind, text)
     return Message(kind, text, checked_label(fields.get("topic"), "topic"), checked_label(fields.get("id"), "turn id"))
+
+
+def _settings(fields: dict[str, Any]) -> dict[str, Any]:
+    """Return the arguments of `configure`. A misspelt one is refused, since ignoring it could cost a word."""
+    settings = {name: value for name, value in fields.items() if value is not None or name == "caution"}
+    del settings["type"]
+    if not settings.keys() <= set(_SETTINGS):
+        raise InputError(f"configure takes only {', '.join(_SETTINGS)}.")
+    if not isinstance(settings.get("protect", []), list):
+        raise InputError('"protect" must be a list of words.')
+    return settings
 
 
 def encoded_habits(session: Session, is_json: bool) -> bytes:
@@ -68,9 +84,10 @@ def update_fields(updates: list[Update]) -> dict[str, Any]:
         "text": update.text,
         "stable": update.stable,
         "removed": [
-            {"start": span.start, "end": span.end, "text": span.text, "confidence": span.confidence}
+            {"start": span.start, "end": span.end, "text": span.text, "confidence": span.confidence, "kind": span.kind}
             for span in update.removed
         ],
+        "pauses": update.pauses,
         "gained": [phrase for phrase, gained in moved.items() if gained],
         "lost": [phrase for phrase, gained in moved.items() if not gained],
     }

@@ -43,6 +43,34 @@ def test_the_client_carries_its_turn_over_a_restart(tmp_path):
         assert counts(stream, "a&b=c 田中") == (2, 1)
 
 
+def test_settings_survive_a_restart_and_wait_for_the_next_turn(tmp_path):
+    with Server("--store", tmp_path) as first, Client(first.url) as client:
+        client.configure(caution=1)
+        client.configure(remove_fillers=True, protect=(word for word in ["予約を"]))
+        assert say(client, REPAIR).text == REPAIR
+        client.feed("はい、かしこ")
+        client.end_unit()
+        client.configure(caution=None)
+        first.process.kill()
+        first.stop()
+        with Server("--store", tmp_path, port=first.port):
+            update = say(client, "かしこまりました")
+            assert (update.removed, update.pauses) == ((), (6,))
+            assert [span.kind for span in say(client, f"えーと、{REPAIR}").removed] == ["filler", "repair"]
+            assert not say(client, "予約を、予約をしたいです").removed
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"caution": 2}, {"protect": "予約"}, {"protect": [b"a"]}, {"protect": ["予約"] * 200_000}, {"remove_fillers": 1}],
+)
+def test_a_bad_setting_changes_nothing(server, settings):
+    with Client(server.url) as client:
+        with pytest.raises(InputError):
+            client.configure(**{"caution": 1} | settings)
+        assert say(client, REPAIR).text == REPAIRED
+
+
 def test_a_missing_server_or_bad_address_is_a_clear_error():
     with pytest.raises(InputError, match="ws://"):
         Client("localhost:8765")

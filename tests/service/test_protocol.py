@@ -49,6 +49,7 @@ def test_replies_are_the_embedded_sessions_updates(server, encode, decode):
             assert (reply["type"], reply["raw"], reply["text"]) == ("update", update.raw, update.text)
             assert (reply["stable"], reply["hint"]) == (update.stable, session.style_hint())
             assert reply["removed"] == list(map(dataclasses.asdict, update.removed))
+            assert tuple(reply["pauses"]) == update.pauses
             assert reply["catchphrases"] == list(map(dataclasses.asdict, session.catchphrases()))
             assert reply.get("saved") is (False if kind == "end_turn" else None)
             gained += reply["gained"]
@@ -75,6 +76,9 @@ BAD_MESSAGES = [
     (json.dumps({"type": "end_turn", "text": "あ", "id": "x" * 1001}), "turn id"),
     (json.dumps({"type": "preview", "text": "あ" * 9_999}), "10,000 characters"),
     (json.dumps({"type": "end_turn", "text": "あ" * 9_999}), "10,000 characters"),
+    ('{"type": "configure", "protected": ["はい"]}', "takes only"),
+    ('{"type": "configure", "caution": 1, "protect": {"はい": 1}}', "list of words"),
+    ('{"type": "configure", "caution": "1"}', "caution"),
     (" " * 500_000, "128 KiB"),
 ]
 
