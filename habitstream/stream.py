@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from habitstream.errors import InputError
-from habitstream.habits import Habits
+from habitstream.habits import Habits, Hint
 from habitstream.repairs import make_cleaner
 from habitstream.repairs.method import RepairMethod
 from habitstream.session import Session, checked_label
@@ -24,6 +24,10 @@ class HabitStream:
         remove_fillers: Whether hesitations such as えー go too. They still count as habits.
         habit_method: `"default"` or `"ohno"`.
         population: A file from `habitstream build`, in place of the bundled population.
+        hint_style: `"polite"`, or `"casual"`, which also echoes dialect and the user's own endings.
+        hint_allow: Phrases that the hint may echo in any style, if they are the user's habits.
+        hint_deny: Phrases that it never echoes, alone or inside another.
+        hint_template: The hint's wording, with `{phrases}` where the phrases go.
         store: Where profiles outlive the process: the path of an SQLite file, or a `redis://` URL.
         max_profiles: How many users stay in memory after their sessions: 1,000 with a store, and 10,000 without.
     """
@@ -38,11 +42,16 @@ class HabitStream:
         remove_fillers: bool = False,
         habit_method: str = "default",
         population: str | os.PathLike[str] | None = None,
+        hint_style: str = "polite",
+        hint_allow: Iterable[str] = (),
+        hint_deny: Iterable[str] = (),
+        hint_template: str | None = None,
         store: str | os.PathLike[str] | None = None,
         max_profiles: int | None = None,
     ) -> None:
         self._repairs = make_cleaner(repair_method).configured(caution, protect, remove_fillers)
-        self._habits = Habits(habit_method, population) if habits else None
+        hint = Hint(hint_style, hint_allow, hint_deny, hint_template)
+        self._habits = Habits(habit_method, population, hint) if habits else None
         self._profiles = ProfileCache(store, max_profiles)
         self._closed = False
 

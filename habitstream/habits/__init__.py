@@ -4,6 +4,7 @@ import os
 
 from habitstream.errors import InputError
 from habitstream.files import bundled
+from habitstream.habits.hint import Hint
 from habitstream.habits.method import Catchphrase, HabitMethod
 from habitstream.habits.ohno import Ohno
 from habitstream.habits.population import Population
@@ -11,18 +12,19 @@ from habitstream.habits.profile import Change, Profile
 from habitstream.habits.salience import Salience
 from habitstream.habits.tracker import Tracker
 
-__all__ = ["Catchphrase", "Change", "Habits", "Profile", "Tracker"]
+__all__ = ["Catchphrase", "Change", "Habits", "Hint", "Profile", "Tracker"]
 
 
 class Habits:
     """A scoring method, `"default"` or `"ohno"`, with its population: a file, or None for the bundled one."""
 
-    def __init__(self, method: str, population: str | os.PathLike[str] | None) -> None:
+    def __init__(self, method: str, population: str | os.PathLike[str] | None, hint: Hint | None = None) -> None:
         if method not in ("default", "ohno"):
             raise InputError(f"There is no habit method {method!r}. Choose 'default' or 'ohno'.")
+        self._hint = hint or Hint()
         statistics = Population.load(bundled("models") / "population.hsm" if population is None else population)
         self._method: HabitMethod = Ohno(statistics) if method == "ohno" else Salience(statistics)
 
     def tracker(self, profile: Profile) -> Tracker:
         """Start a conversation of the user whose profile this is."""
-        return Tracker(self._method, profile)
+        return Tracker(self._method, profile, self._hint)

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Literal, Protocol
 
 from habitstream.habits.phrases import Unit
 from habitstream.habits.profile import Profile
 from habitstream.habits.tally import Tally
+
+Kind = Literal["hesitation", "ending", "expression"]
+Withheld = Literal["", "hesitation", "informal", "unlisted", "denied"]
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,10 @@ class Catchphrase:
         rate: The user's uses in 100 turns.
         population_rate: Other people's uses in 100 turns. The default method takes turns as long as the user's.
         factors: `surprise`, `length` and `kind` by the default method, and `fp1` to `fp4` by Ohno and Matsubara's.
+        turns: How many of the user's turns held it.
+        kind: A `hesitation` such as えーと, a sentence's `ending`, or any other `expression`.
+        withheld: Empty if the hint may echo it. Else why not: it is a `hesitation`, it is `informal` and only the
+            casual style echoes it, it is `unlisted` and only `hint_allow` lets it in, or it is `denied`.
     """
 
     phrase: str
@@ -28,6 +35,9 @@ class Catchphrase:
     rate: float
     population_rate: float
     factors: dict[str, float] = field(hash=False)
+    turns: int = 0
+    kind: Kind = "expression"
+    withheld: Withheld = ""
 
 
 class Scorer(Protocol):

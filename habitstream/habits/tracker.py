@@ -1,8 +1,9 @@
 """One conversation's open turn, and what it has been told of the user's habits."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from habitstream.habits.hint import style_hint
+from habitstream.habits.hint import Hint
 from habitstream.habits.method import Catchphrase, HabitMethod
 from habitstream.habits.phrases import Unit, read_unit
 from habitstream.habits.profile import Change, Profile
@@ -12,13 +13,14 @@ from habitstream.habits.tally import Tally
 class Tracker:
     """One conversation's view of a profile, with the open turn's provisional counts. One thread at a time uses it."""
 
-    def __init__(self, method: HabitMethod, profile: Profile) -> None:
+    def __init__(self, method: HabitMethod, profile: Profile, hint: Hint | None = None) -> None:
+        self._hint = hint or Hint()
         self._profile = profile
         self._units: list[tuple[str, Unit]] = []
         self._turn = Tally()
         self._found: Sequence[Catchphrase] = ()
         self._scored_at: int | None = None  # the profile's turns when `_found` was right
-        self._for_hint: tuple[str, ...] | None = None  # None from the end of a turn until the next scores
+        self._for_hint: Sequence[Catchphrase] | None = None  # None from the end of a turn until the next scores
         with profile.lock:
             self._scorer = method.scorer(profile)
         self._announced = [found.phrase for found in self._scores()]
@@ -64,7 +66,7 @@ class Tracker:
         """Return the hint as of the end of this conversation's last turn."""
         if self._for_hint is None:
             self._scores()
-        return style_hint(self._for_hint or ())
+        return self._hint.line(self._for_hint or ())
 
     def _move(self, text: str, unit: Unit, step: int) -> None:
         self._turn.add(unit, step)
@@ -74,8 +76,9 @@ class Tracker:
     def _scores(self) -> Sequence[Catchphrase]:
         if self._scored_at != self._profile.turns:
             with self._profile.lock:
-                self._found = self._scorer.catchphrases(self._turn)
+                found = self._scorer.catchphrases(self._turn)
+                self._found = [replace(c, withheld=self._hint.verdict(c.phrase, c.kind).withheld) for c in found]
                 self._scored_at = self._profile.turns
             if self._for_hint is None:
-                self._for_hint = tuple([found.phrase for found in self._found])
+                self._for_hint = self._found
         return self._found
