@@ -10,7 +10,7 @@ import click
 from habitstream.batch.report.marks import printable
 from habitstream.errors import HabitStreamError
 
-_COMMANDS = ("demo", "clean", "replay", "habits", "build", "serve", "export", "forget")
+_COMMANDS = ("demo", "clean", "replay", "evaluate", "habits", "build", "serve", "export", "forget")
 
 
 class _Commands(click.Group):

@@ -35,6 +35,7 @@ def command(read: Reader, json: bool, workers: int | None, scheduler: str | None
     if not json:
         print_habits(speakers)
         return
-    for turn, _, _, catchphrases, hint in speakers:
+    for played in speakers:
+        turn = played.turn
         who = {"user": turn.user} if turn.user is not None else {"user": None, "session": turn.session}
-        sys.stdout.write(json_line({**who, "catchphrases": [*map(asdict, catchphrases)], "hint": hint}))
+        sys.stdout.write(json_line({**who, "catchphrases": [*map(asdict, played.catchphrases)], "hint": played.hint}))

@@ -7,12 +7,14 @@ def command(**settings):
     stream = HabitStream(**settings)
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import wraps
 from typing import Any, TypeVar
 
 import click
 
-from habitstream.repairs import METHODS
+from habitstream.cli.protect_file import read_protected
+from habitstream.repairs import METHODS, make_cleaner
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -24,6 +26,20 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
         return command
 
     return decorate
+
+
+def caution_in_force(settings: Mapping[str, Any]) -> float:
+    """Return the caution that was asked for, or else the method's own."""
+    asked: float | None = settings["caution"]
+    return make_cleaner(settings["repair_method"]).caution if asked is None else asked
+
+
+def _with_protect_files(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def with_their_words(protect: tuple[str, ...], protect_file: tuple[str, ...], **rest: Any) -> None:
+        command(protect=(*protect, *(word for path in protect_file for word in read_protected(path))), **rest)
+
+    return with_their_words
 
 
 repair_options = together(
@@ -39,7 +55,15 @@ repair_options = together(
         help="The confidence that a cut needs. Higher cuts less, and 1 cuts nothing.",
     ),
     click.option("--protect", metavar="WORD", multiple=True, help="A word that no cut may touch. Repeat it for more."),
+    click.option(
+        "--protect-file",
+        type=click.Path(exists=True, dir_okay=False),
+        metavar="FILE",
+        multiple=True,
+        help="A file of such words, one a line.",
+    ),
     click.option("--remove-fillers", is_flag=True, help="Also cut hesitations such as えー and あのー."),
+    _with_protect_files,
 )
 
 habit_options = together(

@@ -1,7 +1,7 @@
 """`habitstream replay`."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -12,23 +12,29 @@ import click
 from habitstream import HabitStream
 from habitstream.batch import parallel
 from habitstream.batch.pace import paced
-from habitstream.batch.player import play
+from habitstream.batch.player import Played, play
+from habitstream.batch.report.brackets import as_brackets
 from habitstream.batch.report.lines import as_json, as_transcript
 from habitstream.batch.report.page import as_html
-from habitstream.batch.report.sheet import as_csv
+from habitstream.batch.report.sheet import as_bracket_sheet, as_csv
 from habitstream.cli.log_options import Reader, log_options, optional_store_option
 from habitstream.cli.options import habit_options, repair_options
+from habitstream.cli.output import check_output
+from habitstream.cli.provenance import described
 from habitstream.cli.terminal import progress_bar
 from habitstream.files import replacing
 
-_WRITERS = {"json": as_json, "csv": as_csv, "html": as_html}
+Writer = Callable[[Iterable[Played]], Iterable[str]]
+
+_WRITERS: dict[str, Writer] = {"json": as_json, "csv": as_csv, "brackets": as_brackets, "sheet": as_bracket_sheet}
 _SUFFIXES = {".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html", ".htm": "html"}
 
 
 @click.command("replay")
 @click.option("--json", is_flag=True, help="Write a line of JSON a turn.")
 @click.option("--csv", is_flag=True, help="Write CSV that is safe to open in a spreadsheet.")
-@click.option("--html", is_flag=True, help="Write a report: each user's transcript and a plot of their habits.")
+@click.option("--html", is_flag=True, help="Write a report: the totals, every cut, and each user's calls and habits.")
+@click.option("--brackets", is_flag=True, help="Write the cuts in [brackets], to correct for evaluate: text or CSV.")
 @click.option(
     "-o",
     "--output",
@@ -45,6 +51,7 @@ _SUFFIXES = {".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html", 
 def command(
     read: Reader,
     output: Path | None,
+    brackets: bool,
     pace: bool,
     speed: float | None,
     workers: int | None,
@@ -55,26 +62,41 @@ def command(
 
     A LOG is a file, a folder, or - for standard input.
     """
-    forms = [form for form in _WRITERS if settings.pop(form)]
-    if len(forms) > 1:
-        raise click.UsageError("Choose one of --json, --csv and --html.")
-    form = forms[0] if forms else _SUFFIXES.get(output.suffix.lower()) if output else None
+    form = _form([flag for flag in ("json", "csv", "html") if settings.pop(flag)], brackets, output)
     terminal = output is None and sys.stdout.isatty()
     live = bool(pace or speed)
     if live and scheduler:
         raise click.UsageError("A paced replay runs in one process. Leave out --scheduler.")
-    HabitStream(**settings).close()  # a bad setting fails now, not after the log is read
-    settings["habits"] = form in (None, "html") or settings["store"] is not None  # JSON and CSV show none
+    if output:
+        check_output(output)
+    with HabitStream(**settings) as stream:  # a bad setting fails now, not after the log is read
+        store_name = stream.store_name
+    if form == "html":
+        writer: Writer = partial(as_html, settings=described(settings, store_name))
+    else:
+        writer = _WRITERS[form] if form else partial(as_transcript, terminal=terminal)
+    settings["habits"] = form in (None, "html") or settings["store"] is not None  # the other forms show none
 
     with progress_bar(hidden=terminal) as progress, parallel.configured(workers, progress):
         if live:
             replay = play(settings, paced(read(times=True), speed or 1))
         else:
-            replay = parallel.map_turns(
-                partial(play, settings), read(), scheduler=scheduler, by_speaker=settings["habits"]
-            )
+            by_speaker = settings["habits"] or brackets  # a turn logged twice shows only among its speaker's
+            replay = parallel.map_turns(partial(play, settings), read(), scheduler=scheduler, by_speaker=by_speaker)
         with closing(replay):
-            _write(_WRITERS[form](replay) if form else as_transcript(replay, terminal=terminal), output, flush=live)
+            _write(writer(replay), output, flush=live)
+
+
+def _form(flags: list[str], brackets: bool, output: Path | None) -> str | None:
+    """Return the form that the flags or the file's name ask for, or None for the transcript."""
+    if len(flags) > 1:
+        raise click.UsageError("Choose one of --json, --csv and --html.")
+    form = flags[0] if flags else _SUFFIXES.get(output.suffix.lower()) if output else None
+    if not brackets:
+        return form
+    if form not in (None, "csv"):
+        raise click.UsageError("--brackets writes text or CSV. Leave out --json and --html, and name a .txt or .csv.")
+    return "sheet" if form else "brackets"
 
 
 def _write(pieces: Iterable[str], output: Path | None, *, flush: bool) -> None:

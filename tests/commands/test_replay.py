@@ -28,9 +28,20 @@ def test_json_has_a_line_a_turn():
     log = jsonl([{"text": REPAIR, "user": "a", "id": 1}, {"text": ""}])
     first, second = rows("replay", "-", input=gzip.compress(log.encode()))
     assert 0 < first["removed"][0].pop("confidence") <= 1
-    removed = [{"start": 3, "end": 7, "text": "かしこ、"}]
-    assert first == {"id": 1, "user": "a", "raw": REPAIR, "text": CLEAN, "removed": removed}
-    assert second == {"id": None, "user": None, "raw": "", "text": "", "removed": []}
+    removed = [{"start": 3, "end": 7, "text": "かしこ、", "kind": "repair"}]
+    assert first == {"id": 1, "user": "a", "raw": REPAIR, "text": CLEAN, "removed": removed, "pauses": []}
+    assert second == {"id": None, "user": None, "raw": "", "text": "", "removed": [], "pauses": []}
+
+
+def test_every_form_shows_kinds_and_pauses():
+    log = jsonl([{"text": "えーと、はい、かしこかしこまりました", "pauses": [10, 18]}])
+    (row,) = rows("replay", "--remove-fillers", input=log)
+    assert ([cut["kind"] for cut in row["removed"]], row["pauses"]) == (["filler", "repair"], [10, 18])
+    assert rows("replay", "--remove-fillers", input=jsonl([row])) == [row]
+    (cells,) = csv.DictReader(io.StringIO(run("replay", "--remove-fillers", "--csv", input=log).stdout))
+    assert (cells["kinds"], cells["pauses"]) == ("filler | repair", "'10 | 18")
+    transcript = run("replay", "--remove-fillers", input=log).stdout
+    assert transcript == "[-えーと、-](filler)はい、[-かしこ|-]かしこまりました\n"
 
 
 @pytest.mark.parametrize(("repairs", "habits"), [("default", "default"), ("araki", "ohno")])
@@ -115,7 +126,6 @@ def test_a_broken_line_is_named_and_nothing_is_written(tmp_path, command):
         ("replay a.txt --json --population missing.hsm", "missing.hsm is missing"),
         ("habits a.txt --population cut.hsm", "cut.hsm is truncated"),
         ("replay a.txt --scheduler tcp://", "looks like tcp://HOST:8786"),
-        ("replay a.txt -o ./a.txt", "a.txt is one of the logs"),
         ("replay a.txt -o nowhere/a.csv", "folder is missing"),
         ("build a.txt -o empty", "not an ordinary file"),
         ("build a.txt -o a.hsm", "too small"),

@@ -7,6 +7,7 @@ from habitstream.batch.player import Played
 from habitstream.batch.report.marks import printable, struck
 from habitstream.habits import Catchphrase
 from habitstream.logs.turn import Turn
+from habitstream.update import Removal
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -17,6 +18,10 @@ def json_line(value: object) -> str:
 
 def speaker_name(turn: Turn) -> str:
     return printable(turn.user or ("anonymous" if turn.session is None else f"anonymous ({turn.session})"))
+
+
+def confidence(cut: Removal) -> str:
+    return f"{min(cut.confidence, 0.99):.2f}"  # no cut is certain, so none is rounded up to 1
 
 
 def figures(habit: Catchphrase) -> tuple[str, ...]:
@@ -30,18 +35,23 @@ def habit_changes(before: list[Catchphrase], after: list[Catchphrase]) -> list[s
 
 
 def as_json(replay: Iterable[Played]) -> Iterator[str]:
-    for turn, text, removed, _, _ in replay:
-        spans = [{"start": r.start, "end": r.end, "text": r.text, "confidence": r.confidence} for r in removed]
-        yield json_line({"id": turn.id, "user": turn.user, "raw": turn.text, "text": text, "removed": spans})
+    for played in replay:
+        turn = played.turn
+        removed = [
+            {"start": cut.start, "end": cut.end, "text": cut.text, "confidence": cut.confidence, "kind": cut.kind}
+            for cut in played.removed
+        ]
+        labels = {"id": turn.id, "user": turn.user}
+        yield json_line({**labels, "raw": turn.text, "text": played.text, "removed": removed, "pauses": turn.breaks})
 
 
 def as_transcript(replay: Iterable[Played], *, terminal: bool) -> Iterator[str]:
     """Yield a line a turn, and under it a line for each habit gained or lost."""
     habits: dict[object, list[Catchphrase]] = {}
-    for turn, _, removed, catchphrases, _ in replay:
+    for played in replay:
+        turn = played.turn
         label = "" if turn.user is None else f"{speaker_name(turn)}: "
-        notes = "".join(
-            f"    {printable(note)}\n" for note in habit_changes(habits.get(turn.speaker, []), catchphrases)
-        )
-        habits[turn.speaker] = catchphrases
-        yield f"{label}{struck(turn.text, removed, terminal=terminal)}\n{notes}"
+        changes = habit_changes(habits.get(turn.speaker, []), played.catchphrases)
+        notes = "".join(f"    {printable(change)}\n" for change in changes)
+        habits[turn.speaker] = played.catchphrases
+        yield f"{label}{struck(turn.text, played.removed, turn.breaks, terminal=terminal)}\n{notes}"

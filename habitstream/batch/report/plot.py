@@ -1,45 +1,39 @@
-"""Habit scores over a user's turns, as inline SVG."""
+"""Where the lines and labels fall in a plot of habit scores over a user's turns."""
 
 import math
 from collections.abc import Mapping, Sequence
-
-from habitstream.batch.report.marks import escaped
+from typing import NamedTuple
 
 Scores = Sequence[tuple[int, float]]  # the turns, from 1, after which the phrase was a catchphrase
 
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's, for any colour vision
+_MOST_LINES = 6  # the style sheet has a colour for each
 _MOST_POINTS = 400
 
 
-def plot(scores: Mapping[str, Scores], turns: int) -> str:
+class Plot(NamedTuple):
+    """Ticks are labels with their places, in percent from the top or the left. Paths are SVG, by phrase."""
+
+    score_ticks: list[tuple[str, str]]
+    turn_ticks: list[tuple[str, str]]
+    paths: dict[str, str]
+
+
+def plot(scores: Mapping[str, Scores], turns: int) -> Plot:
     """Draw the phrases that stood out most: by their latest score, or else by their best."""
 
     def rank(phrase: str) -> tuple[bool, float]:
         held = scores[phrase][-1][0] == turns
         return held, scores[phrase][-1][1] if held else max(score for _, score in scores[phrase])
 
-    drawn = dict(zip(sorted(scores, key=rank, reverse=True), _COLOURS, strict=False))
+    drawn = sorted(scores, key=rank, reverse=True)[:_MOST_LINES]
     highest = max(score for phrase in drawn for _, score in scores[phrase]) or 1
     step = _round_step(highest)
-    top = math.ceil(highest / step) * step
-    parts = []
-    for tick in range(round(top / step) + 1):
-        y = f"{100 - 100 * tick * step / top:.1f}%"
-        parts.append(
-            f'<line x2="100%" y1="{y}" y2="{y}"/><text x="-8" y="{y}" dy="4" text-anchor="end">{tick * step:g}</text>'
-        )
-    for turn in range(0, turns + 1, max(round(_round_step(turns)), 1)):
-        parts.append(f'<text x="{100 * turn / turns:.1f}%" y="100%" dy="20" text-anchor="middle">{turn:,}</text>')
-    # The inner picture stretches with the page, and the labels outside it keep their size.
-    parts.append(f'<svg viewBox="0 0 {turns} 100" preserveAspectRatio="none">')
-    parts += (f'<path stroke="{colour}" d="{_path(scores[phrase], top)}"/>' for phrase, colour in drawn.items())
-    legend = "".join(
-        f'<span><b style="color:{colour}">━</b> {escaped(phrase)}</span> ' for phrase, colour in drawn.items()
-    )
-    others = f"and {len(scores) - len(drawn)} more, not drawn" if len(scores) > len(drawn) else ""
-    return (
-        f'<figure><figcaption><span>Score after each turn:</span> {legend}{others}</figcaption><div class="plot">'
-        f'<svg role="img" aria-label="Habit scores over turns">{"".join(parts)}</svg></svg></div></figure>'
+    steps = math.ceil(highest / step)
+    turn_step = max(round(_round_step(turns)), 1)
+    return Plot(
+        [(f"{tick * step:g}", f"{100 - 100 * tick / steps:.1f}%") for tick in range(steps + 1)],
+        [(f"{turn:,}", f"{100 * turn / turns:.1f}%") for turn in range(0, turns + 1, turn_step)],
+        {phrase: _path(scores[phrase], steps * step) for phrase in drawn},
     )
 
 

@@ -1,0 +1,1 @@
+"""Scores the cleaner on turns whose repairs a user put in brackets."""
