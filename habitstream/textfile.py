@@ -15,10 +15,12 @@ from habitstream.errors import InputError
 
 MAX_RECORD_BYTES = 1 << 28  # of a line, or of a JSON value
 
+BROKEN_BYTES = re.compile("[\udc80-\udcff]")
+
 _BLOCK_BYTES = 1 << 18
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_UTF8_KANA = re.compile(rb"(?:\xe3[\x81-\x83][\x80-\xbf]){2}")
 _ENCODINGS = ["utf_8", "cp932", "euc_jp", "utf_16"]
+# What Python's codec makes of UTF-8 kana, and of bytes that Windows leaves undefined.
+_MISREAD_AS_CP932 = re.compile("[縺繧繝\uf8f0-\uf8f3]")
 
 
 Place = int | str  # a line's number, perhaps with an item in it
@@ -36,15 +38,18 @@ def shown(path: str) -> str:
     return "standard input" if path == "-" else path
 
 
-def read_lines(path: str, encoding: str | None) -> Iterator[str]:
-    """Yield the lines of a file or of standard input (-), gzipped or not, with their ends, as soon as they arrive."""
+def read_lines(path: str, encoding: str | None, *, broken_after: str | None = None) -> Iterator[str]:
+    """Yield the lines of a file or of standard input (-), gzipped or not, with their ends, as soon as they arrive.
+
+    Bytes that cannot be decoded are an error, but from a line that holds `broken_after` they come as `BROKEN_BYTES`.
+    """
     try:
         with ExitStack() as stack:
             binary: Any = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))
             if (start := binary.peek(1)).startswith(b"\x1f\x8b"):
                 binary = stack.enter_context(gzip.open(binary))
             if start:  # a terminal tells its end only once
-                yield from _lines(binary, encoding)
+                yield from _lines(binary, encoding, broken_after)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{shown(path)} is a truncated or damaged gzip file: {error}.") from error
     except OSError as error:
@@ -53,8 +58,9 @@ def read_lines(path: str, encoding: str | None) -> Iterator[str]:
         raise InputError(f"{shown(path)}, {error}") from error
 
 
-def _lines(binary: io.BufferedIOBase, encoding: str | None) -> Iterator[str]:
+def _lines(binary: io.BufferedIOBase, encoding: str | None, broken_after: str | None) -> Iterator[str]:
     decoder = _decoder(encoding) if encoding else None
+    faults = [BROKEN_BYTES]
     number, rest, more = 1, "", True
     while more:
         block = binary.read1(_BLOCK_BYTES)
@@ -64,7 +70,8 @@ def _lines(binary: io.BufferedIOBase, encoding: str | None) -> Iterator[str]:
         if number == 1 and not encoding:
             _check_is_text(block)
         if decoder is None and not block.isascii():
-            decoder = _decoder(encoding := _recognise(block))
+            decoder = _decoder(encoding := encoding_of(block))
+            faults += [_MISREAD_AS_CP932] if encoding == "cp932" else []
         try:
             text = rest + (decoder.decode(block, final=not more) if decoder else block.decode())
         except UnicodeError as error:
@@ -73,9 +80,10 @@ def _lines(binary: io.BufferedIOBase, encoding: str | None) -> Iterator[str]:
         rest = lines.pop() if more and lines and not lines[-1].endswith("\n") else ""
         if len(block) > MAX_RECORD_BYTES or len(rest) > MAX_RECORD_BYTES:
             raise BadLine(number + len(lines), f"a line is limited to {MAX_RECORD_BYTES >> 20} MiB.")
-        damaged = _UNDECODED.search(text)
         for line in lines:
-            if damaged and _UNDECODED.search(line):
+            if broken_after and broken_after in line:
+                faults, broken_after = faults[1:], None
+            if any(fault.search(line) for fault in faults):
                 raise BadLine(number, f"some bytes are not {encoding}. Mend them, or name the right --encoding.")
             yield line
             number += 1
@@ -89,19 +97,14 @@ def _check_is_text(start: bytes) -> None:
         raise BadLine(1, "this is not text, or it is UTF-16 with no BOM, which needs --encoding utf-16-le.")
 
 
-def _recognise(lines: bytes) -> str:
-    """UTF-8 comes first, even if damaged: read as Shift_JIS, it would be nonsense with no error."""
-    if _UTF8_KANA.search(lines):
-        return "utf_8"
+def encoding_of(sample: bytes) -> str:
+    """Return the encoding of some whole lines: UTF-8 if it fits, and also if nothing does, so that a line is blamed."""
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(
-        lines[: len(lines) // 2 * 2] if lines.endswith(b"\n") else lines,  # UTF-16's newline has two bytes
-        cp_isolation=_ENCODINGS,
-        cp_exclusion=["cp932"] if b"\xff" in lines else [],  # which Python alone takes for a character
-        threshold=float("inf"),  # stutters look like noise
-        preemptive_behaviour=False,
-    )
+    if sample.endswith(b"\n"):
+        sample = sample[: len(sample) // 2 * 2]  # UTF-16's newline has two bytes
+    # A stutter looks like noise, so no amount of noise rules an encoding out.
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
     return min((match.encoding for match in matches), key=lambda name: name != "utf_8", default="utf_8")
 
 

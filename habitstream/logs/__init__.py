@@ -13,7 +13,7 @@ from habitstream.logs.turn import Turn
 from habitstream.session import MAX_TURN_CHARACTERS
 from habitstream.textfile import BadLine, Lines, read_lines, shown
 
-__all__ = ["FORMATS", "Turn", "read_logs"]
+__all__ = ["FORMATS", "Turn", "open_log", "read_logs"]
 
 FORMATS = tuple(READERS)
 _HEAD_LINES = 200  # by which a format is recognised
@@ -47,11 +47,18 @@ def read_logs(
             for place, turn in READERS[format or recognise_format(path, log)](log):
                 if len(turn.text) > MAX_TURN_CHARACTERS:
                     raise BadLine(place, f"a turn is limited to {MAX_TURN_CHARACTERS:,} characters.")
+                if log.name and turn.session == log.name:
+                    turn = turn._replace(named_session=False)
                 yield turn._replace(user=user) if user and turn.user is None else turn
         except BadLine as error:
             raise InputError(f"{shown(path)}, {error}") from error
     for field in sorted(names.unseen):
         raise InputError(f"No log has a column or key {names.chosen[field]!r}, which --{field}-column names.")
+
+
+def open_log(path: str, encoding: str | None, columns: Mapping[str, str]) -> Log:
+    """Open one file for a format's reader, which raises `BadLine`."""
+    return Log(*_opened(path, encoding), Columns(columns, times=False), None)
 
 
 def _opened(path: str, encoding: str | None) -> tuple[list[tuple[int, str]], Lines]:

@@ -89,7 +89,7 @@ class Columns:
         id = record[found["id"]] if "id" in found else None
         id = id if id is None or type(id) is int else _label(place, record, found["id"])
         start = seconds(place, found["time"], record[found["time"]]) if self._times and "time" in found else None
-        return Turn(text, user, session, topic, id, (), start)
+        return Turn(text, user, session, topic, id, (), start, (), outer.named_session or session != outer.session)
 
     def labels(self, place: Place, record: Mapping[str, Any], outer: Turn) -> tuple[str | None, str | None, str | None]:
         found = self.find(tuple(record))

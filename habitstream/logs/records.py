@@ -75,7 +75,8 @@ def _turns(log: Log, place: Place, value: Any, outer: Turn, depth: int = 0) -> P
             if lists:
                 labels = {key: inner for key, inner in value.items() if key not in lists and key != "name"}
                 outer = _conversation(log, place, outer)
-                outer = Turn("", *log.columns.labels(place, labels, outer))
+                user, session, topic = log.columns.labels(place, labels, outer)
+                outer = Turn("", user, session, topic, named_session=session != outer.session)
                 yield from _turns(log, place, value[lists[0]], outer, depth + 1)
                 return
             value = {("content" if _CHAT_CONTENT.get(key) in value else key): inner for key, inner in value.items()}
@@ -94,6 +95,8 @@ def _turn(log: Log, place: Place, record: dict[str, Any], outer: Turn) -> Turn |
         if log.columns.chosen.get("text", "raw") != "raw":
             return turn  # the pauses are offsets in `raw`
         turn = turn._replace(text=record["raw"])
+    if turn and isinstance(record.get("settings"), dict):
+        turn = turn._replace(settings=_settings(place, record["settings"]))
     if turn and record.get("pauses") is not None:
         return turn._replace(breaks=_pauses(place, record["pauses"], len(turn.text)))
     return turn
@@ -107,5 +110,17 @@ def _pauses(place: Place, pauses: object, length: int) -> tuple[int, ...]:
     return tuple(pauses)
 
 
+def _settings(place: Place, settings: dict[str, Any]) -> tuple[tuple[str, Any], ...]:
+    caution, protect = settings.get("caution"), settings.get("protect", [])
+    if caution is not None and not (type(caution) in (int, float) and 0 <= caution <= 1):
+        raise BadLine(place, '"caution" must be a number from 0 to 1, or null.')
+    if not isinstance(protect, list) or not all(isinstance(phrase, str) for phrase in protect):
+        raise BadLine(place, '"protect" must be a list of strings.')
+    if not isinstance(settings.get("remove_fillers", False), bool):
+        raise BadLine(place, '"remove_fillers" must be true or false.')
+    values = {"caution": caution, "protect": tuple(protect), "remove_fillers": settings.get("remove_fillers")}
+    return tuple((name, value) for name, value in values.items() if name in settings)
+
+
 def _conversation(log: Log, place: Place, outer: Turn) -> Turn:
-    return outer._replace(session=f"{log.name}, line {place}" if log.name else f"line {place}")
+    return outer._replace(session=f"{log.name}, line {place}" if log.name else f"line {place}", named_session=False)

@@ -1,7 +1,7 @@
 """A turn of a log."""
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Turn(NamedTuple):
@@ -10,6 +10,8 @@ class Turn(NamedTuple):
     Attributes:
         breaks: Offsets in `text` where a recogniser ended a unit.
         start: Seconds, from any origin, at which the turn was said.
+        settings: The arguments of `Session.configure` that were in force, as pairs.
+        named_session: False if the log names no session, and `session` is made of the file's path or a line's number.
     """
 
     text: str
@@ -19,6 +21,8 @@ class Turn(NamedTuple):
     id: str | int | None = None
     breaks: tuple[int, ...] = ()
     start: float | None = None
+    settings: tuple[tuple[str, Any], ...] = ()
+    named_session: bool = True
 
     @property
     def speaker(self) -> tuple[str | None, str | None]:

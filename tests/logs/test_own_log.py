@@ -41,3 +41,20 @@ def test_replay_output_replays_from_raw(read):
 
 def test_another_programs_raw_is_not_speech(read):
     assert [turn.text for turn in read("a.jsonl", '{"text": "はい", "raw": "200 OK はい"}')] == ["はい"]
+
+
+def test_settings_are_read_and_another_programs_are_passed_over(read):
+    settings = [{"caution": None, "protect": ["はい"], "rate": 8000}, {"remove_fillers": True}, "fast"]
+    turns = read("a.jsonl", "\n".join(json.dumps({"text": "", "settings": one}) for one in settings))
+    assert [dict(turn.settings) for turn in turns] == [{"caution": None, "protect": ("はい",)}, settings[1], {}]
+
+
+@pytest.mark.parametrize("setting", [{"caution": 2}, {"caution": "1"}, {"protect": "はい"}, {"remove_fillers": None}])
+def test_a_bad_setting_is_refused(read, setting):
+    with pytest.raises(InputError, match=f'line 1: "{next(iter(setting))}" must be'):
+        read("a.jsonl", json.dumps({"text": "", "settings": setting}))
+
+
+def test_a_session_that_was_made_up_says_so(read):
+    chats = [{"messages": [{"text": "はい"}]}, {"session": "s", "messages": [{"text": "はい"}]}]
+    assert [turn.named_session for turn in read("a.json", "\n".join(map(json.dumps, chats)))] == [False, True]
