@@ -1,7 +1,6 @@
 """A file of protected words, one a line."""
 
 import re
-from collections.abc import Iterator
 
 from habitstream.errors import InputError
 from habitstream.repairs.guards.protected import ProtectedWords
@@ -11,16 +10,19 @@ _SEPARATORS = ",\t;、，､；"
 _QUOTED = re.compile('"((?:[^"]|"")*)"')
 
 
-def read_protected(path: str) -> Iterator[str]:
-    """Yield the words. A line of several is refused, since taken as one it would protect none of them."""
+def read_protected(path: str) -> list[str]:
+    """Return the words. An empty file and a line of several words are refused, as they would protect nothing."""
+    words = []
     for number, line in enumerate(read_lines(path, None), 1):
         try:
-            word = _word(line)
-            ProtectedWords([word])
+            if word := _word(line):
+                ProtectedWords([word])  # which refuses a bad word, here where its line is known
+                words.append(word)
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error}") from error
-        if word:
-            yield word
+    if not words:
+        raise InputError(f"{path} holds no word. Write one a line, or leave out --protect-file.")
+    return words
 
 
 def _word(line: str) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.commands.conftest import CLEAN, REPAIR, rows, run
+from tests.commands.conftest import REPAIR, rows, run
 
 OTHER = "予約を、予約をしたいです"
 
@@ -34,8 +34,8 @@ def test_thousands_of_words_join_those_on_the_command_line(words):
     assert run("clean", *option, "--protect", "予約", input=log).stdout == log
 
 
-def test_an_empty_file_protects_nothing(words):
-    assert run("clean", *words(""), input=REPAIR).stdout == CLEAN
+def test_an_empty_file_is_refused(words):
+    assert "words.txt holds no word" in run("clean", *words("\n"), input=REPAIR, status=1).output
 
 
 @pytest.mark.parametrize("line", ["かしこ、予約", "かしこ,予約", "かしこ\t予約", '"かしこ","予約"', "あい" * 50])
