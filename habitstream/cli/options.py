@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import click
 
 from habitstream.cli.protect_file import read_protected
+from habitstream.habits.hint import STYLES
 from habitstream.repairs import METHODS, make_cleaner
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -79,6 +80,15 @@ habit_options = together(
         metavar="FILE",
         help="A file from `habitstream build`, in place of the bundled population.",
     ),
+    click.option(
+        "--hint-style",
+        type=click.Choice(list(STYLES)),
+        default="polite",
+        help="casual also echoes dialect and the user's own endings.",
+    ),
+    click.option("--hint-allow", metavar="PHRASE", multiple=True, help="A habit that the hint may echo in any style."),
+    click.option("--hint-deny", metavar="PHRASE", multiple=True, help="A habit that the hint never echoes."),
+    click.option("--hint-template", metavar="TEXT", help="The hint's wording, with {phrases} where the phrases go."),
 )
 
 encoding_option = click.option("--encoding", metavar="NAME", help="The input's encoding, if it is not recognised.")

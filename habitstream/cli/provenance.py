@@ -25,9 +25,18 @@ def described(settings: Mapping[str, Any], store_name: str | None) -> dict[str, 
         "Repair method": settings["repair_method"],
         "Habit method": settings["habit_method"],
         "Population": Path(settings["population"]).name if settings["population"] else "bundled",
+        "Hint": _hint(settings),
         "Store": (store_name if "://" in store_name else Path(store_name).name) if store_name else "none",
         "Version": version("habitstream"),
     }
+
+
+def _hint(settings: Mapping[str, Any]) -> str:
+    parts = [settings["hint_style"]]
+    parts += [f"allows {_listed(settings['hint_allow'])}"] if settings["hint_allow"] else []
+    parts += [f"denies {_listed(settings['hint_deny'])}"] if settings["hint_deny"] else []
+    parts += [f"worded as {settings['hint_template']}"] if settings["hint_template"] else []
+    return "; ".join(parts)
 
 
 def _names(paths: Sequence[str]) -> list[str]:

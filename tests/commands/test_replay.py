@@ -38,6 +38,7 @@ def test_every_form_shows_kinds_and_pauses():
     (row,) = rows("replay", "--remove-fillers", input=log)
     assert ([cut["kind"] for cut in row["removed"]], row["pauses"]) == (["filler", "repair"], [10, 18])
     assert rows("replay", "--remove-fillers", input=jsonl([row])) == [row]
+    assert rows("replay", input=jsonl([row | {"settings": {"caution": 1}}]))[0]["settings"] == {"caution": 1}
     (cells,) = csv.DictReader(io.StringIO(run("replay", "--remove-fillers", "--csv", input=log).stdout))
     assert (cells["kinds"], cells["pauses"]) == ("filler | repair", "'10 | 18")
     transcript = run("replay", "--remove-fillers", input=log).stdout
@@ -71,6 +72,12 @@ def test_a_store_carries_profiles_over_and_counts_a_logged_turn_once(tmp_path):
     whole = counts(input=jsonl(turns))
     assert counts("--store", tmp_path / "db", input=jsonl(turns[5:])) == whole
     assert "やっぱり" in whole["weekend-caller"]
+
+
+def test_the_hint_takes_its_options():
+    log, wording = CONVERSATIONS / "2-weekend.jsonl", ("--hint-style", "casual", "--hint-template", "口癖は{phrases}")
+    assert rows("habits", log, *wording, "--hint-allow", "ほな")[0]["hint"].startswith("口癖は「")
+    assert "やっぱり" not in rows("habits", log, "--hint-deny", "やっぱり")[0]["hint"]
 
 
 def test_csv_opens_in_a_spreadsheet_as_text(tmp_path):

@@ -6,8 +6,7 @@ from pathlib import PurePath
 from habitstream.batch.report.brackets import Marked, parse
 from habitstream.batch.report.sheet import GUARD
 from habitstream.errors import InputError
-from habitstream.logs import _opened
-from habitstream.logs.columns import Columns
+from habitstream.logs import open_log
 from habitstream.logs.log import Log
 from habitstream.logs.tables import has_header, looks_like_a_table, read_table
 from habitstream.session import MAX_TURN_CHARACTERS
@@ -22,7 +21,7 @@ _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*("|$)|\s*\[\s*$')
 def read_marked(path: str, format: str | None, encoding: str | None, column: str | None) -> Turns:
     """Return each turn with its line. `format` is `text`, `csv`, or None for the one that the file looks like."""
     try:
-        log = Log(*_opened(path, encoding), Columns({"text": column} if column else {}, times=False), None)
+        log = open_log(path, encoding, {"text": column} if column else {})
         is_table = format == "csv" if format else bool(column) or _is_table(path, log)
         turns = _read_column(log, named=bool(column)) if is_table else _read_lines(log)
     except BadLine as error:

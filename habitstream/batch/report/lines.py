@@ -41,8 +41,9 @@ def as_json(replay: Iterable[Played]) -> Iterator[str]:
             {"start": cut.start, "end": cut.end, "text": cut.text, "confidence": cut.confidence, "kind": cut.kind}
             for cut in played.removed
         ]
-        labels = {"id": turn.id, "user": turn.user}
-        yield json_line({**labels, "raw": turn.text, "text": played.text, "removed": removed, "pauses": turn.breaks})
+        line = {"id": turn.id, "user": turn.user, "raw": turn.text, "text": played.text, "removed": removed}
+        settings = {"settings": dict(turn.settings)} if turn.settings else {}
+        yield json_line({**line, "pauses": turn.breaks, **settings})
 
 
 def as_transcript(replay: Iterable[Played], *, terminal: bool) -> Iterator[str]:

@@ -68,12 +68,13 @@ class Review:
     Attributes:
         cuts: Each cut with its turn, least certain first.
         duplicates: Turns that the log held twice. They count nowhere else.
+        steered: Turns for which the agent had changed the settings.
     """
 
     def __init__(self, replay: Iterable[Played]) -> None:
         speakers: dict[object, Speaker] = {}
         self.cuts: list[tuple[Removal, Line]] = []
-        self.duplicates = self.characters = 0
+        self.duplicates = self.steered = characters = 0
         for played in replay:
             if played.duplicate:
                 self.duplicates += 1
@@ -83,10 +84,11 @@ class Review:
                 speakers[who] = Speaker(speaker_name(played.turn), f"user-{len(speakers) + 1}")
             line = speakers[who].add(played)
             self.cuts += ((cut, line) for cut in played.removed)
-            self.characters += len(played.turn.text)
+            self.steered += bool(played.turn.settings)
+            characters += len(played.turn.text)
         self.cuts.sort(key=lambda found: found[0].confidence)
         self.speakers = list(speakers.values())
         self.turns = sum(speaker.turns for speaker in self.speakers)
         self.calls = sum(len(speaker.calls) for speaker in self.speakers)
         self.kinds = Counter(cut.kind for cut, _ in self.cuts)
-        self.share_cut = sum(len(cut.text) for cut, _ in self.cuts) / (self.characters or 1)
+        self.share_cut = sum(len(cut.text) for cut, _ in self.cuts) / (characters or 1)
