@@ -8,6 +8,7 @@ import os
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 
 from habitstream import HabitStream
@@ -51,6 +52,16 @@ def main(log=SHARED / "corpora" / "open" / "party-chat.jsonl.gz"):
             processor, clock = command_seconds([*COMMAND, verb, str(log), "--json", "--workers", workers])
             ratios = {"processor / API": round(processor / api, 2), "clock / API": round(clock / api, 2)}
             print(json.dumps({"command": f"{verb} --json --workers {workers}", **ratios}))
+    with tempfile.TemporaryDirectory() as folder:
+        sheet = f"{folder}/turns.csv"
+        for name, arguments, plain in [
+            ("replay --html", ["replay", str(log), "--html", "--workers", "1"], api),
+            ("replay --brackets", ["replay", str(log), "--brackets", "-o", sheet, "--workers", "1"], cleaning),
+            ("evaluate --json", ["evaluate", sheet, "--json"], cleaning),
+            ("evaluate", ["evaluate", sheet], cleaning),
+        ]:
+            ratio = command_seconds([*COMMAND, *arguments])[0] / plain
+            print(json.dumps({"command": name, "processor / one pass of the API": round(ratio, 2)}))
     starts = [
         (command_seconds([*COMMAND, "clean"], "はい、かしこ、かしこまりました\n")[0], command_seconds(BARE_START)[0])
         for _ in range(7)

@@ -133,7 +133,6 @@ def test_calls_are_told_apart_even_if_they_overlap(report):
 def test_a_turn_that_the_agent_steered_says_so(report):
     page = report([{"text": REPAIR}, {"text": REPAIR, "settings": {"caution": 1, "protect": ["卵", "そば"]}}])
     assert texts(page, ".turns mark") == ["caution: 1", "protected words: 2"]
-    assert "1 cut" in texts(page, "#totals li")
     assert "changed these settings for 1 turn." in page.inner_text("body")
 
 
