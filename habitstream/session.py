@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from types import EllipsisType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from habitstream.errors import InputError
 from habitstream.habits import Catchphrase, Habits, Profile, Tracker
@@ -36,11 +36,15 @@ class Session:
     Only `end_turn` does I/O, and only with a store.
 
     Attributes:
+        user: The user's id as it is compared, or None if they are anonymous.
+        settings: The arguments of `configure` that are in force for the open turn, as pairs.
         receipt: A future for the last call to the store, whose result is None or why it failed. None without a store.
     """
 
     def __init__(self, repairs: Cleaner, habits: Habits | None, profiles: ProfileCache, user: str | None) -> None:
+        self.user = user
         self._repairs = repairs
+        self._configured: dict[str, Any] = {}
         self._habits = habits
         self._profiles = profiles
         self._user: User | None = None
@@ -115,7 +119,11 @@ class Session:
         They mean what they do in `HabitStream`, so `caution=1` cuts nothing and `caution=None` is the default.
         """
         self._check("")
+        if isinstance(protect, Iterable) and not isinstance(protect, str):
+            protect = tuple(protect)
         self._repairs = self._repairs.configured(caution, protect, remove_fillers)
+        given = {"caution": caution, "protect": protect, "remove_fillers": remove_fillers}
+        self._configured |= {name: value for name, value in given.items() if value is not ...}
         if not self._window.raw:
             self._start_turn()
 
@@ -141,6 +149,7 @@ class Session:
 
     def _start_turn(self) -> None:
         self._window = Window(self._repairs)
+        self.settings = tuple(self._configured.items())
         self._previewed = None
         self._counted_for_good = 0
         self._revocable: list[str] = []

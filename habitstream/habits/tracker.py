@@ -36,6 +36,10 @@ class Tracker:
         """Take back the last unit added."""
         self._move(*self._units.pop(), -1)
 
+    def open_change(self, id: str | None) -> Change:
+        """Return the change that `commit` would make now, and commit nothing."""
+        return Change.of(self._turn, id)
+
     def commit(self, topic: str | None, id: str | None) -> Change | None:
         """End the open turn, and add it to the profile. Return None, and add nothing, if `id` was seen lately.
 
