@@ -1,17 +1,16 @@
 """The profiles in memory: one a user, shared by that user's sessions, and bounded in number."""
 
-import hashlib
 import os
 import threading
 import warnings
 from collections import OrderedDict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 from habitstream.errors import InputError, StoreError
 from habitstream.habits import Profile, Tracker
 from habitstream.store import open_store
-from habitstream.store.user import User
+from habitstream.store.user import User, user_key
 
 if TYPE_CHECKING:
     from habitstream.store.writer import Receipt, Writer
@@ -23,7 +22,7 @@ MAX_UNSTORED = 10_000
 class ProfileCache:
     """Holds the users of open sessions and unsaved turns, and the `limit` who spoke last."""
 
-    def __init__(self, store: str | os.PathLike[str] | None, limit: int | None) -> None:
+    def __init__(self, store: "str | os.PathLike[str] | Writer | None", limit: int | None) -> None:
         if limit is not None and limit < 0:
             raise InputError("max_profiles cannot be negative.")
         self._limit = limit if limit is not None else MAX_UNSTORED if store is None else MAX_CACHED
@@ -34,7 +33,7 @@ class ProfileCache:
         if store is not None:
             from habitstream.store import writer
 
-            self.writer = writer.Writer(open_store(store))
+            self.writer = store if isinstance(store, writer.Writer) else writer.Writer(open_store(store))
 
     def open(self, name: str) -> "tuple[User, Receipt | None]":
         """Return the user at once, and start to bring their profile up to date."""
@@ -56,6 +55,12 @@ class ProfileCache:
             raise StoreError(error)
         return user.profile
 
+    def export(self, name: str, profile: Profile) -> dict[str, Any]:
+        """Return all that is kept about a user: their profile, and the marks that the store has of their turns."""
+        kept = profile.export()
+        marks = sorted(mark.hex() for mark in self.writer.marks(user_key(name))) if self.writer else []
+        return kept | {"turn_id_hashes": [*dict.fromkeys([*marks, *kept["turn_id_hashes"]])]}
+
     def forget(self, name: str) -> bool:
         user = self._find(name)
         known = user.profile.turns > 0
@@ -67,9 +72,7 @@ class ProfileCache:
     def _find(self, name: str) -> User:
         with self._lock:
             if (user := self._users.get(name)) is None:
-                # An id is often a phone number, so the store gets only its hash.
-                key = hashlib.blake2b(name.encode(errors="surrogatepass"), digest_size=16).digest()
-                user = self._users[name] = User(key)
+                user = self._users[name] = User(user_key(name))
             return user
 
     def _keep(self, user: User) -> None:

@@ -1,169 +1,202 @@
-"""The default store: one SQLite file, which processes on one machine may share."""
+"""The default store: one SQLite file, which processes on one machine may share.
+
+Between operations nothing is held open and there is no write-ahead log, so the file alone is the store. It can then be
+deleted or restored under a running process, and a later turn is saved to whatever stands at its path.
+"""
 
 import os
 import sqlite3
-import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
 from habitstream.errors import StoreError
-from habitstream.store.base import TIMEOUT, VERSION, Head, History, check_version
+from habitstream.store.base import ID_BYTES, TIMEOUT, VERSION, Appended, Head, History, Record, check_version
 
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.002
 _APPLICATION_ID = int.from_bytes(b"HBST", "big")
-_SETTINGS = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS heads (
-    user BLOB PRIMARY KEY, generation BLOB, length INT, folded INT, change_bytes INT, snapshot_bytes INT
-) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS snapshots (user BLOB PRIMARY KEY, data BLOB);
-CREATE TABLE IF NOT EXISTS changes (user BLOB, number INT, data BLOB, PRIMARY KEY (user, number));
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
+_MIGRATIONS = [  # from each version to the next. An empty file has version 0
+    [
+        "CREATE TABLE heads (user BLOB PRIMARY KEY, generation BLOB, length INT, folded INT, change_bytes INT, "
+        "snapshot_bytes INT) WITHOUT ROWID",
+        "CREATE TABLE snapshots (user BLOB PRIMARY KEY, data BLOB)",
+        "CREATE TABLE changes (user BLOB, number INT, data BLOB, PRIMARY KEY (user, number))",
+        f"PRAGMA application_id = {_APPLICATION_ID}",
+    ],
+    [
+        "ALTER TABLE heads ADD COLUMN version INT DEFAULT 1",
+        "CREATE TABLE marks (user BLOB, mark BLOB, PRIMARY KEY (user, mark)) WITHOUT ROWID",
+    ],
+]
 
 
 class SQLiteStore:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = Path(path).expanduser().absolute()
-        if self._path.is_dir():
+        if self._path.is_dir() or os.fspath(path).endswith(("/", os.sep)):
             self._path /= "profiles.db"
         self.name = str(self._path)
-        self._lock = threading.Lock()
-        self._database: sqlite3.Connection | None = None
 
-    def append(self, changes: Mapping[bytes, Sequence[bytes]]) -> dict[bytes, Head]:
-        return self._run(_append, changes)
+    def append(self, records: Mapping[bytes, Sequence[Record]]) -> dict[bytes, Appended]:
+        return self._run(_append, records)
 
     def read(self, key: bytes, seen: Head | None) -> History:
         return History(Head(), b"", []) if self._is_absent() else self._run(_read, key, seen)
+
+    def marks(self, key: bytes) -> set[bytes]:
+        return set() if self._is_absent() else self._run(_marks, key)
+
+    def upgrade(self, key: bytes, head: Head, marks: Iterable[bytes]) -> None:
+        self._run(_upgrade, key, head, [*marks])
 
     def fold(self, key: bytes, history: History, snapshot: bytes) -> None:
         self._run(_fold, key, history.head, snapshot)
 
     def forget(self, key: bytes) -> bool:
-        if self._is_absent():
-            return False
-        known = self._run(_delete, key)
-        try:
-            # Even with secure_delete, rows that once moved leave copies, and the log holds old pages.
-            self._run(sqlite3.Connection.execute, "VACUUM")
-            self._run(_empty_log)
-        except StoreError as error:
-            raise StoreError(f"{error} The user is deleted, but traces may be left: forget them again.") from error
-        return known
+        return not self._is_absent() and self._run(_delete, key)
+
+    def purge(self) -> None:
+        if not self._is_absent():
+            self._run(sqlite3.Connection.execute, "VACUUM")  # even with secure_delete, rows that moved leave copies
 
     def close(self) -> None:
-        with self._lock:
-            self._disconnect()
+        pass
 
     def _is_absent(self) -> bool:
         """Reading creates no file, so a mistyped path leaves nothing behind."""
         try:
             self._path.stat()
         except OSError as error:
-            return isinstance(error, FileNotFoundError) and not self._database
+            return isinstance(error, FileNotFoundError)
         return False
 
     def _run(self, operation: Callable[..., Result], *arguments: object) -> Result:
         """Run an operation and commit it. SQLite's own wait for a lock backs off so far that a process can starve."""
         deadline = time.monotonic() + TIMEOUT
         while True:
-            with self._lock:
-                try:
-                    self._database = self._database or _connect(self._path)
-                    with self._database:
-                        return operation(self._database, *arguments)
-                except (sqlite3.Error, OSError) as error:
-                    if "locked" not in str(error) or time.monotonic() > deadline:
-                        self._disconnect()  # the next try finds a file that was mended or replaced meanwhile
-                        cause = error.strerror if isinstance(error, OSError) else error
-                        raise StoreError(f"The SQLite store cannot be used: {cause}.") from error
+            try:
+                if not self._path.exists():
+                    _create(self._path)
+                with closing(sqlite3.connect(self._path, timeout=0, isolation_level=None)) as database, database:
+                    return operation(database, *arguments)
+            except (sqlite3.Error, OSError) as error:
+                if "locked" not in str(error) or time.monotonic() > deadline:
+                    cause = error.strerror if isinstance(error, OSError) else error
+                    raise StoreError(f"The SQLite store cannot be used: {cause}.") from error
             time.sleep(_POLL_SECONDS)
 
-    def _disconnect(self) -> None:
-        if self._database:
-            self._database.close()
-            self._database = None
 
-
-def _connect(path: Path) -> sqlite3.Connection:
+def _create(path: Path) -> None:
     with suppress(FileExistsError):
         path.parent.mkdir(0o700, parents=True)
     with suppress(FileExistsError):  # closing a handle on an existing file would drop this process's locks on it
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
-    with ExitStack() as on_failure:
-        database = sqlite3.connect(path, timeout=_POLL_SECONDS, isolation_level=None, check_same_thread=False)
-        on_failure.callback(database.close)
-        application, version, tables = database.execute(
-            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
-        ).fetchone()
-        if tables and application != _APPLICATION_ID:
-            raise StoreError("The store's file is another program's database. Give a path of its own.")
-        check_version(version)
-        if not tables:
-            path.chmod(0o600)  # SQLite gives its side files the same mode
-        database.executescript(_SETTINGS if tables else _SETTINGS + _SCHEMA)
-        on_failure.pop_all()
-    return database
 
 
-def _append(database: sqlite3.Connection, changes: Mapping[bytes, Sequence[bytes]]) -> dict[bytes, Head]:
-    database.execute("BEGIN IMMEDIATE")
-    heads = {}
-    for key, records in changes.items():
+def _begin(database: sqlite3.Connection, mode: str = "DEFERRED") -> int:
+    """Start a transaction, and return the file's version."""
+    database.execute(f"BEGIN {mode}")
+    application, version, tables = database.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if tables and application != _APPLICATION_ID:
+        raise StoreError("The store's file is another program's database. Give a path of its own.")
+    check_version(version)
+    return int(version) if tables else 0
+
+
+def _begin_writing(database: sqlite3.Connection) -> None:
+    """Take the write lock. Only now is an older file brought up to date, so reading one leaves it as it was."""
+    if (version := _begin(database, "IMMEDIATE")) == 1:
+        database.rollback()
+        database.execute("PRAGMA journal_mode = DELETE")  # version 1 had a write-ahead log
+        version = _begin(database, "IMMEDIATE")
+    database.execute(f"PRAGMA busy_timeout = {TIMEOUT * 1000:.0f}")  # now only readers can be in the way
+    database.execute("PRAGMA secure_delete = ON")
+    if version == 0:
+        Path(database.execute("PRAGMA database_list").fetchone()[2]).chmod(0o600)  # its journal gets the same mode
+    for number, statements in enumerate(_MIGRATIONS[version:], version + 1):
+        for statement in (*statements, f"PRAGMA user_version = {number}"):
+            database.execute(statement)
+
+
+def _append(database: sqlite3.Connection, records: Mapping[bytes, Sequence[Record]]) -> dict[bytes, Appended]:
+    _begin_writing(database)
+    appended = {}
+    for key, own in records.items():
         head = _head(database, key)
-        rows = [(key, number, record) for number, record in enumerate(records, head.length)]
+        head = head if head.generation else Head(os.urandom(8), version=VERSION)
+        changes = [change for change, mark in own if not mark or _claim(database, key, mark)]
+        rows = [(key, number, change) for number, change in enumerate(changes, head.length)]
         database.executemany("INSERT INTO changes VALUES (?, ?, ?)", rows)
-        heads[key] = head._replace(
-            generation=head.generation or os.urandom(8),
-            length=head.length + len(records),
-            change_bytes=head.change_bytes + sum(map(len, records)),
-        )
-        database.execute("REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?)", (key, *heads[key]))
-    return heads
+        head = head._replace(length=head.length + len(rows), change_bytes=head.change_bytes + sum(map(len, changes)))
+        database.execute("REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?)", (key, *head))
+        appended[key] = Appended(head, len(rows))
+    return appended
+
+
+def _claim(database: sqlite3.Connection, key: bytes, mark: bytes) -> bool:
+    return bool(
+        database.execute(
+            "INSERT OR IGNORE INTO marks SELECT :user, :mark "
+            "WHERE NOT EXISTS (SELECT 1 FROM marks WHERE user = :user AND mark = :id) "
+            "AND NOT EXISTS (SELECT 1 FROM marks WHERE user = :user AND mark BETWEEN :mark AND :last)",
+            {"user": key, "mark": mark, "id": mark[:ID_BYTES], "last": mark + b"\xff" * 16},
+        ).rowcount
+    )
 
 
 def _read(database: sqlite3.Connection, key: bytes, seen: Head | None) -> History:
-    database.execute("BEGIN")
+    if not _begin(database):
+        return History(Head(), b"", [])
     head = _head(database, key)
     if seen and head.continues(seen):
         snapshot, start = None, seen.length
     else:
         row = database.execute("SELECT data FROM snapshots WHERE user = ?", (key,)).fetchone()
         snapshot, start = row[0] if row else b"", head.folded
-    rows = database.execute("SELECT data FROM changes WHERE user = ? AND number >= ? ORDER BY number", (key, start))
-    return History(head, snapshot, [data for (data,) in rows])
+    numbered = _column(database, "printf('%016x', number) || hex(data)", "changes", key, f"number >= {start:d}")
+    return History(head, snapshot, [change[8:] for change in sorted(numbered)])
+
+
+def _marks(database: sqlite3.Connection, key: bytes) -> set[bytes]:
+    return set(_column(database, "hex(mark)", "marks", key) if _begin(database) > 1 else ())
+
+
+def _column(database: sqlite3.Connection, digits: str, table: str, key: bytes, where: str = "1") -> list[bytes]:
+    """Read a user's rows as one. In a busy process each row would wait for Python's lock, and writers with it."""
+    query = f"SELECT group_concat({digits}) FROM {table} WHERE user = ? AND {where}"
+    (joined,) = database.execute(query, (key,)).fetchone()
+    return [bytes.fromhex(row) for row in joined.split(",")] if joined else []
+
+
+def _upgrade(database: sqlite3.Connection, key: bytes, head: Head, marks: list[bytes]) -> None:
+    _begin_writing(database)
+    update = "UPDATE heads SET version = ? WHERE user = ? AND generation = ?"
+    if database.execute(update, (VERSION, key, head.generation)).rowcount:
+        database.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?)", [(key, mark) for mark in marks])
 
 
 def _fold(database: sqlite3.Connection, key: bytes, head: Head, snapshot: bytes) -> None:
-    database.execute("BEGIN IMMEDIATE")
+    _begin_writing(database)
     if database.execute(
         "UPDATE heads SET folded = ?, change_bytes = change_bytes - ?, snapshot_bytes = ? "
-        "WHERE user = ? AND generation = ? AND folded = ?",
-        (head.length, head.change_bytes, len(snapshot), key, head.generation, head.folded),
+        "WHERE user = ? AND generation = ? AND folded = ? AND length >= ?",
+        (head.length, head.change_bytes, len(snapshot), key, head.generation, head.folded, head.length),
     ).rowcount:
         database.execute("REPLACE INTO snapshots VALUES (?, ?)", (key, snapshot))
         database.execute("DELETE FROM changes WHERE user = ? AND number < ?", (key, head.length))
 
 
 def _delete(database: sqlite3.Connection, key: bytes) -> bool:
-    database.execute("BEGIN IMMEDIATE")
-    database.execute("DELETE FROM changes WHERE user = ?", (key,))
-    database.execute("DELETE FROM snapshots WHERE user = ?", (key,))
+    _begin_writing(database)
+    for table in ("changes", "snapshots", "marks"):
+        database.execute(f"DELETE FROM {table} WHERE user = ?", (key,))
     return database.execute("DELETE FROM heads WHERE user = ?", (key,)).rowcount > 0
-
-
-def _empty_log(database: sqlite3.Connection) -> None:
-    if database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-        raise sqlite3.OperationalError("database is locked")
 
 
 def _head(database: sqlite3.Connection, key: bytes) -> Head:

@@ -9,17 +9,16 @@ from concurrent import futures
 
 from habitstream.errors import StoreError
 from habitstream.habits import Change, Profile, Tracker
-from habitstream.store.base import TIMEOUT, Head, History, Store
-from habitstream.store.user import User
+from habitstream.store.base import TIMEOUT, Head, History, Record, Store
+from habitstream.store.threads import is_exiting, start_writing
+from habitstream.store.user import User, id_hash
 
 MAX_UNSAVED = 10_000  # turns of all users that wait for a failing store
 PATIENCE = 3.0  # seconds that a caller waits for the store
 PATIENCE_WHILE_FAILING = 0.3
 _RETRY_SECONDS = 2.0
-_LINGER_SECONDS = 5.0  # an idle thread ends, so that an unused stream can be collected
-_BATCH = (
-    200  # of one user's changes. Far fewer than the ids that a profile remembers, so a batch sent twice counts once
-)
+BATCH = 200  # of one user's changes: far fewer than the ids that a profile remembers, so one sent twice counts once
+_LINGER_SECONDS = 0.05  # an idle thread ends, so that the process can exit
 
 logger = logging.getLogger("habitstream")
 
@@ -51,8 +50,7 @@ class Writer:
         self._behind: dict[User, None] = {}  # users with unsaved turns
         self._unsaved = 0
         self._unfolded: dict[User, None] = {}
-        self._saver: threading.Thread | None = None
-        self._folder: threading.Thread | None = None
+        self._saving = self._folding = False  # whether each has its thread
         self._closed = False
         self._busy = threading.Lock()  # held for a whole exchange with the store
 
@@ -60,39 +58,40 @@ class Writer:
         """Start to save the user's turns, and to read those that other processes saved."""
         with self._state:
             if self._closed:
-                return _failed("The store is closed.")
-            if user not in self._asked:
+                return settled("The store is closed.")
+            if not (receipt := self._asked.get(user)):
                 patience = PATIENCE_WHILE_FAILING if self.error else PATIENCE
-                self._asked[user] = Receipt(patience, self.error or "The store did not answer in time.")
-            if not self._saver:
-                self._saver = threading.Thread(target=self._keep_saving, name="habitstream-save", daemon=True)
-                self._saver.start()
-            self._state.notify()
-            return self._asked[user]
+                receipt = self._asked[user] = Receipt(patience, self.error or "The store did not answer in time.")
+            self._state.notify_all()
+        self._wake()
+        return receipt
 
     def commit(self, user: User, tracker: Tracker, topic: str | None, id: str | None) -> Receipt:
-        with self._state:
-            if self._unsaved >= MAX_UNSAVED:
-                tracker.commit(topic, None)  # without its id, so that it is saved if it is sent again
-                user.suspect = True
-                return _failed(f"{self.error or 'The store is slow.'} Too many turns wait, so this one is dropped.")
-            if change := tracker.commit(topic, id or os.urandom(8).hex()):
-                user.profile.add(change)  # in case the profile was replaced under the tracker
-                user.unsaved.append(change.to_bytes())
-                self._unsaved += 1
-                self._behind[user] = None
+        if self._queue(user, tracker, topic, id):
             return self.refresh(user)
+        return settled(f"{self.error or 'The store is slow.'} Too many turns wait, so this one is dropped.")
 
     def synchronise(self, user: User) -> str | None:
         """Do what `refresh` starts, in the caller's thread. Return why it failed, if it did."""
         return self._exchange([user]).get(user)
+
+    def marks(self, key: bytes) -> set[bytes]:
+        history = self.store.read(key, None)
+        return self.store.marks(key) | _marks_of_version_1(history)
 
     def forget(self, user: User) -> bool:
         with self._busy:
             with self._state:
                 self._saved(user, len(user.unsaved))
                 user.profile, user.seen = Profile(), None
-            return self.store.forget(user.key)
+            known = self.store.forget(user.key)
+        try:
+            self.store.purge()
+        except StoreError as error:
+            raise StoreError(
+                f"The user is deleted, but traces may be left until you forget them again. {error}"
+            ) from error
+        return known
 
     def close(self) -> None:
         """Try once more to save what waits, and release the store."""
@@ -100,32 +99,65 @@ class Writer:
             if self._closed:
                 return
             self._closed = True
-            self._state.notify()
-            threads = self._saver, self._folder
-        for thread in filter(None, threads):
-            thread.join()
-        self._exchange(list(self._behind))
-        if self._unsaved:
-            logger.error("%s: %d turns were never saved. %s", self.store.name, self._unsaved, self.error)
+            self._state.notify_all()
+            self._state.wait_for(lambda: not (self._saving or self._folding))
+        self._save_at_last()
         self.store.close()
+
+    def _mark(self, id: str) -> bytes:
+        return id_hash(id)
+
+    def _queue(self, user: User, tracker: Tracker, topic: str | None, id: str | None) -> bool:
+        """Count the open turn, and return whether it has room to wait for the store."""
+        with self._state:
+            if self._unsaved >= MAX_UNSAVED:
+                tracker.commit(topic, None)  # without its id, so that it is saved if it is sent again
+                user.suspect = True
+                return False
+            mark, id = self._mark(id) if id else b"", id or os.urandom(8).hex()
+            # The store gets even a turn that the profile knows: it may have been restored since.
+            change = tracker.open_change(id)
+            tracker.commit(topic, id)
+            user.profile.add(change)  # in case the profile was replaced under the tracker
+            user.unsaved.append(Record(change.to_bytes(), mark))
+            self._unsaved += 1
+            self._behind[user] = None
+            return True
+
+    def _wake(self) -> None:
+        with self._state:
+            was_saving, self._saving = self._saving, True
+        if not was_saving:
+            start_writing(self._keep_saving, "habitstream-save")
 
     def _keep_saving(self) -> None:
         retry_at = time.monotonic() + _RETRY_SECONDS
+        given_up = False
         while True:
             with self._state:
-                pause = _RETRY_SECONDS if self._behind else _LINGER_SECONDS
-                self._state.wait_for(lambda: self._asked or self._closed, pause)
+                self._state.wait_for(lambda: self._asked or self._closed, 0 if is_exiting() else _LINGER_SECONDS)
                 asked, self._asked = self._asked, {}
-                if not asked and (self._closed or not self._behind):
-                    self._saver = None
+                if not asked and (self._closed or given_up or not self._behind):
+                    self._saving = False
+                    self._state.notify_all()
                     return
-            self._answer(asked)
+            if asked:
+                self._answer(asked)
+            elif given_up := is_exiting():
+                self._save_at_last()
             # Retries go apart from new turns, so that one user's damaged profile fails nobody else's save.
-            if self._behind and not self._closed and time.monotonic() >= retry_at:
-                with self._state:
-                    behind = [user for user in self._behind if user not in self._asked]
-                self._exchange(behind)
+            if self._behind and not (self._closed or given_up) and time.monotonic() >= retry_at:
+                self._exchange([user for user in self._users_behind() if user not in self._asked])
                 retry_at = time.monotonic() + _RETRY_SECONDS
+
+    def _users_behind(self) -> list[User]:
+        with self._state:
+            return list(self._behind)
+
+    def _save_at_last(self) -> None:
+        self._exchange(self._users_behind())
+        if self._unsaved:
+            logger.error("%s: %d turns were never saved. %s", self.store.name, self._unsaved, self.error)
 
     def _answer(self, asked: dict[User, Receipt]) -> None:
         errors = self._exchange(list(asked))
@@ -141,7 +173,7 @@ class Writer:
             # Nothing is added to a history that cannot be read.
             errors = self._read_all([user for user in users if user.seen is None or not owed[user]], {})
             while batch := {
-                user: user.unsaved[: min(n, _BATCH)] for user, n in owed.items() if n and user not in errors
+                user: user.unsaved[: min(n, BATCH)] for user, n in owed.items() if n and user not in errors
             }:
                 try:
                     errors |= self._append(batch)
@@ -151,17 +183,23 @@ class Writer:
                     owed[user] -= len(records)
             return errors
 
-    def _append(self, batch: dict[User, list[bytes]]) -> dict[User, str]:
-        heads = self.store.append({user.key: records for user, records in batch.items()})
+    def _append(self, batch: dict[User, list[Record]]) -> dict[User, str]:
+        for user in batch:
+            if user.seen and user.seen.lacks_marks():
+                history = self.store.read(user.key, None)
+                self.store.upgrade(user.key, history.head, _marks_of_version_1(history))
+        appended = self.store.append({user.key: records for user, records in batch.items()})
         if self.error:
             logger.info("%s works again.", self.store.name)
             self.error = None
         overtaken = []
         with self._state:
             for user, records in batch.items():
-                head, seen = heads[user.key], user.seen or Head()
+                (head, added), seen = appended[user.key], user.seen or Head()
                 self._saved(user, len(records))
-                alone = head.length == seen.length + len(records) and seen.generation in (b"", head.generation)
+                # The profile holds too much if the store knew a turn already, or was put back to an earlier state.
+                user.suspect |= added < len(records) or head.length < seen.length + added
+                alone = head.length == seen.length + added and seen.generation in (b"", head.generation)
                 if alone and not user.suspect:
                     user.seen = head
                 else:
@@ -170,12 +208,12 @@ class Writer:
                     self._fold_later(user)
         return self._read_all(overtaken, batch)
 
-    def _read_all(self, users: list[User], sent: dict[User, list[bytes]]) -> dict[User, str]:
+    def _read_all(self, users: list[User], sent: dict[User, list[Record]]) -> dict[User, str]:
         errors: dict[User, str] = {}
         for index, user in enumerate(users):
             started = time.monotonic()
             try:
-                self._read(user, sent.get(user, []))
+                self._read(user, {record.change for record in sent.get(user, [])})
             except Exception as error:
                 user.seen = None
                 errors[user] = self._report(error)
@@ -183,17 +221,17 @@ class Writer:
                     return errors | dict.fromkeys(users[index:], errors[user])
         return errors
 
-    def _read(self, user: User, sent: list[bytes]) -> None:
+    def _read(self, user: User, sent: set[bytes]) -> None:
         with self._state:
             if user.suspect:
                 user.seen, user.suspect = None, False
         history = self.store.read(user.key, user.seen)
         if history.snapshot is None:
-            _add(user.profile, [record for record in history.changes if record not in sent])
+            _add(user.profile, [change for change in history.changes if change not in sent])
         elif history.head.length or user.profile.turns:
             profile = _rebuilt(history)
             with self._state:
-                user.profile = _add(profile, user.unsaved)
+                user.profile = _add(profile, [record.change for record in user.unsaved])
         user.seen = history.head
 
     def _saved(self, user: User, count: int) -> None:
@@ -211,16 +249,17 @@ class Writer:
 
     def _fold_later(self, user: User) -> None:
         self._unfolded[user] = None
-        if not self._folder and not self._closed:
-            self._folder = threading.Thread(target=self._keep_folding, name="habitstream-fold", daemon=True)
-            self._folder.start()
+        if not self._folding and not self._closed:
+            self._folding = True
+            start_writing(self._keep_folding, "habitstream-fold")
 
     def _keep_folding(self) -> None:
         """Fold what the store holds, never a profile in memory, which may lack turns or be a forgotten user's."""
         while True:
             with self._state:
                 if not self._unfolded:
-                    self._folder = None
+                    self._folding = False
+                    self._state.notify_all()
                     return
                 user = next(iter(self._unfolded))
                 del self._unfolded[user]
@@ -232,10 +271,15 @@ class Writer:
                 user.suspect = True  # the next turn reports any damage, and asks for a fold again
 
 
-def _failed(reason: str) -> Receipt:
-    receipt = Receipt(0, reason)
-    receipt.set_result(reason)
+def settled(error: str | None) -> Receipt:
+    receipt = Receipt(0, "")
+    receipt.set_result(error)
     return receipt
+
+
+def _marks_of_version_1(history: History) -> set[bytes]:
+    """That version knew a user's last 1,000 ids, from the profile alone."""
+    return set(map(bytes.fromhex, _rebuilt(history).export()["turn_id_hashes"] if history.head.lacks_marks() else ()))
 
 
 def _rebuilt(history: History) -> Profile:
@@ -245,7 +289,7 @@ def _rebuilt(history: History) -> Profile:
     return _add(Profile.from_bytes(history.snapshot) if history.snapshot else Profile(), history.changes)
 
 
-def _add(profile: Profile, records: Iterable[bytes]) -> Profile:
-    for record in records:
-        profile.add(Change.from_bytes(record))
+def _add(profile: Profile, changes: Iterable[bytes]) -> Profile:
+    for change in changes:
+        profile.add(Change.from_bytes(change))
     return profile

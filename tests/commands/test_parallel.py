@@ -1,6 +1,6 @@
 import os
+import re
 import signal
-import time
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -11,6 +11,7 @@ from habitstream import HabitStreamError
 from habitstream.batch import parallel
 from habitstream.logs import Turn
 from tests.commands.conftest import in_a_terminal, rows, run, start, write_busy_log
+from tests.service.running import eventually
 
 
 def process_and_speakers(part):
@@ -107,15 +108,22 @@ def long_log(tmp_path_factory):
     return write_busy_log(tmp_path_factory.mktemp("logs") / "long.jsonl", 60_000)
 
 
+def workers_at_work(parent):
+    """Count the children that have started the thread which watches their parent, and ignore Ctrl-C."""
+    children = Path(f"/proc/{parent}/task/{parent}/children").read_text().split()
+    states = [dict(re.findall(r"(\w+):\s+(\w+)", Path(f"/proc/{child}/status").read_text())) for child in children]
+    return sum(
+        int(state["Threads"]) > 1 and bool(int(state["SigIgn"], 16) & 1 << signal.SIGINT - 1) for state in states
+    )
+
+
 @pytest.mark.skipif(not Path("/proc/self/task").is_dir(), reason="needs Linux's /proc")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupted_build_leaves_the_old_file_and_no_worker(long_log, tmp_path, stop):
     (tmp_path / "population.hsm").write_text("earlier")
     heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # which a background job ignores
     with start("build", long_log, "-o", tmp_path / "population.hsm", "--workers", 2, preexec_fn=heed_ctrl_c) as process:
-        while not Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text():
-            time.sleep(0.01)
-        time.sleep(0.3)
+        eventually(lambda: workers_at_work(process.pid) == 2, seconds=60)
         process.send_signal(stop)
         _, errors = process.communicate(timeout=60)  # the pipes close only when the workers have gone too
     assert process.returncode != 0
@@ -127,6 +135,7 @@ def test_a_closed_pipe_ends_a_split_replay_quietly(long_log):
     with start("replay", long_log, "--json", "--workers", 2) as process:
         assert process.stdout.readline().startswith(b'{"id": 0,')
         process.stdout.close()
+        process.wait(60)
         assert process.stderr.read() == b""
 
 

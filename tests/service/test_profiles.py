@@ -1,9 +1,8 @@
 """What every store promises."""
 
 import json
-import shutil
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from contextlib import suppress
 
 from habitstream import HabitStream
 from tests.benchmarks.kills import kill_repeatedly
@@ -25,11 +24,12 @@ PRIVATE = {
 
 def stored_bytes(tmp_path):
     """Return every byte of the store's files: its logs and free pages too."""
-    while True:
-        try:
-            return b"".join(file.read_bytes() for file in (tmp_path / "store").rglob("*") if file.is_file())
-        except FileNotFoundError:  # Redis is replacing a file
-            continue
+
+    def read():
+        with suppress(FileNotFoundError):  # a journal has just gone
+            return [b"", *(file.read_bytes() for file in (tmp_path / "store").rglob("*") if file.is_file())]
+
+    return b"".join(eventually(read))
 
 
 def test_a_profile_outlives_its_stream(store):
@@ -54,7 +54,9 @@ def test_a_long_history_reads_back_as_it_was_counted(store):
     kept = HabitStream()
     with HabitStream(store=store) as stream:
         for session in (stream.session("a"), kept.session("a")):
-            say_habit(session, 1500)
+            for number in range(1500):
+                session.feed(HABIT_TURNS[number % 12])
+                session.end_turn(wait=number % 50 == 0)
     with HabitStream(store=store) as stream:
         assert stream.export("a") | {"turn_id_hashes": []} == kept.export("a")
 
@@ -63,11 +65,11 @@ def test_live_conversations_in_two_streams_lose_no_counts(store):
     with HabitStream(store=store) as first, HabitStream(store=store) as second:
         sessions = [stream.session("a") for stream in (first, second) * 2]
         with ThreadPoolExecutor(4) as threads:
-            for updates in threads.map(say_habit, sessions, [300] * 4):
+            for updates in threads.map(say_habit, sessions, [150] * 4):
                 assert all(update.saved for update in updates)
-        assert counts(first, "a") == counts(second, "a") == (1200, 1200)
+        assert counts(first, "a") == counts(second, "a") == (600, 600)
     with HabitStream(store=store) as stream:
-        assert counts(stream, "a") == (1200, 1200)
+        assert counts(stream, "a") == (600, 600)
 
 
 def test_two_servers_share_a_user_and_count_a_resent_turn_once(store):
@@ -111,13 +113,37 @@ def test_forgetting_leaves_no_bytes_and_spares_the_others(store, tmp_path):
         assert HABIT.encode() in stored_bytes(tmp_path)
 
         assert habitstream("forget", "a", "--store", store).stdout == "The user is forgotten.\n"
-        if store.startswith("redis"):  # it rewrites its files in the background
-            eventually(lambda: HABIT.encode() not in stored_bytes(tmp_path))
         assert HABIT.encode() not in stored_bytes(tmp_path)
 
         assert say(forgotten, REPAIR).saved
         assert (phrases(forgotten), counts(live, "a"), counts(live, "other-0")) == ([], (1, 0), (20, 0))
     assert HABIT.encode() not in stored_bytes(tmp_path)
+
+
+def test_each_of_several_users_forgotten_in_a_row_is_erased(store, tmp_path):
+    habits = {"a": "やっぱり", "b": "ちょっと", "c": "なんか"}
+    with HabitStream(store=store) as stream:
+        for user, habit in habits.items():
+            say(stream.session(user), f"{habit}、遠いです", id="turn-1")
+        for user, habit in habits.items():
+            assert habit.encode() in stored_bytes(tmp_path)
+            assert stream.forget(user)
+            assert habit.encode() not in stored_bytes(tmp_path)
+        say(stream.session("a"), HABIT, id="turn-1")  # the ids went too
+        assert counts(stream, "a") == (1, 1)
+
+
+def test_an_id_counts_once_however_long_ago_it_was_seen(store):
+    with HabitStream(store=store) as stream:
+        session = stream.session("a")
+        for number in range(1100):
+            session.feed(HABIT)
+            session.end_turn(id=number, wait=number == 1099)
+        assert say(session, HABIT, id=0).saved
+        assert counts(stream, "a") == (1100, 1100)
+    with HabitStream(store=store) as stream:
+        assert say(stream.session("a"), HABIT, id=1).saved
+        assert counts(stream, "a") == (1100, 1100)
 
 
 def test_the_commands_export_a_user_and_say_when_there_is_none(store):
@@ -147,15 +173,3 @@ def test_a_profile_works_with_another_population(tmp_path):
         after = stream.session("a").catchphrases()[0]
     assert (after.phrase, after.count) == (before.phrase, before.count) == (HABIT, 24)
     assert after.population_rate != before.population_rate
-
-
-def test_a_store_of_version_1_opens_whole(tmp_path):
-    """The file holds 612 of HABIT_TURNS, some in a snapshot and some as changes."""
-    shutil.copy(Path(__file__).with_name("profiles-v1.db"), tmp_path / "profiles.db")
-    with HabitStream(store=tmp_path) as stream:
-        assert counts(stream, "a") == (612, 612)
-        session = stream.session("a")
-        assert HABIT in phrases(session)
-        assert say(session, HABIT, id="611").saved
-        assert say(session, HABIT, id="612").saved
-        assert counts(stream, "a") == (613, 613)

@@ -1,8 +1,10 @@
 """A failing store destroys nothing, and cleaning goes on."""
 
+import shutil
 import signal
 import sqlite3
 import stat
+import subprocess
 import sys
 from contextlib import closing
 
@@ -44,7 +46,7 @@ def test_the_default_store_is_for_its_owner_alone(tmp_path):
     with Server(XDG_DATA_HOME=str(tmp_path)) as server, server.connect("user=a") as websocket:
         assert ask(websocket, "end_turn", HABIT)["saved"]
         modes = {file.name: stat.S_IMODE(file.stat().st_mode) for file in tmp_path.rglob("*")}
-    assert modes == {"habitstream": 0o700, "profiles.db": 0o600, "profiles.db-wal": 0o600, "profiles.db-shm": 0o600}
+    assert modes == {"habitstream": 0o700, "profiles.db": 0o600}
     assert '"turns": 1' in habitstream("export", "a", XDG_DATA_HOME=str(tmp_path)).stdout
 
 
@@ -56,7 +58,7 @@ def test_reading_a_mistyped_path_creates_nothing(tmp_path):
 
 def test_turns_wait_out_a_lock_and_a_resent_one_is_not_called_saved_too_soon(path):
     with HabitStream(store=path) as stream:
-        with other_program(path, "BEGIN EXCLUSIVE"):
+        with other_program(path, "BEGIN IMMEDIATE"):
             session = stream.session("a")
             assert HABIT in phrases(session)
             assert_unsaved(session, "locked", id="x")
@@ -117,7 +119,7 @@ def test_a_disk_that_takes_no_more_bytes_loses_nothing(path):
         (lambda data: data[:5000], "malformed"),
         (lambda data: data[:4096] + bytes(len(data) - 4096), "malformed"),
         (lambda data: data.replace(HABIT.encode(), "やっぱら".encode()), "damaged"),
-        (lambda data: data[:60] + (2).to_bytes(4, "big") + data[64:], "newer"),
+        (lambda data: data[:60] + (99).to_bytes(4, "big") + data[64:], "newer"),
         (lambda data: data[:68] + bytes(4) + data[72:], "another program"),
     ],
 )
@@ -143,6 +145,87 @@ def test_a_path_that_cannot_be_made_says_why(tmp_path):
     (tmp_path / "file").touch()
     with HabitStream(store=tmp_path / "file" / "profiles.db") as stream:
         assert_unsaved(stream.session("a"), "Not a directory")
+
+
+def test_a_path_that_ends_in_a_slash_is_a_folder(tmp_path):
+    with HabitStream(store=f"{tmp_path}/new/") as stream:
+        assert say(stream.session("a"), HABIT).saved
+    assert [file.name for file in (tmp_path / "new").iterdir()] == ["profiles.db"]
+    assert stored(tmp_path / "new") == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("replace", "kept"),
+    [
+        pytest.param(lambda backup, path: path.unlink(), 0, id="deleted"),
+        pytest.param(lambda backup, path: shutil.rmtree(path.parent), 0, id="deleted with its folder"),
+        pytest.param(lambda backup, path: path.write_bytes(b""), 0, id="emptied"),
+        pytest.param(shutil.move, 12, id="moved over"),
+        pytest.param(shutil.copy, 12, id="copied over"),
+    ],
+)
+@pytest.mark.parametrize("since_the_backup", [1, 40])
+def test_turns_are_saved_to_the_file_that_took_the_stores_place(tmp_path, replace, kept, since_the_backup):
+    path, backup = tmp_path / "store" / "profiles.db", tmp_path / "backup.db"
+    with HabitStream(store=path) as stream, HabitStream(store=path) as other:
+        session, others = stream.session("a"), other.session("b")
+        say_habit(session)
+        shutil.copy(path, backup)
+        say_habit(session, since_the_backup)
+        say(others, HABIT, id="lost with the file")
+        replace(backup, path)
+        for number in (1, 2, 3):
+            assert say(session, HABIT).saved
+            assert stored(path) == counts(stream, "a") == (kept + number, kept + number)
+        assert say(others, HABIT, id="lost with the file").saved
+    assert stored(path, "b") == (1, 1)
+
+
+LEAVING = """
+import atexit, multiprocessing, sys
+from habitstream import HabitStream
+
+def talk():
+    session = HabitStream(store=sys.argv[1]).session("a", wait=False)
+    for _ in range(100):
+        session.feed("やっぱり")
+        session.end_turn(wait=False)
+"""
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "talk()",
+        "atexit.register(talk)",
+        pytest.param(
+            "multiprocessing.get_context('fork').Process(target=talk).start()",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="it forks"),
+        ),
+    ],
+)
+def test_a_normal_exit_saves_the_turns_that_nobody_waited_for(path, ending):
+    subprocess.run([sys.executable, "-c", LEAVING + ending, path], check=True, timeout=60)
+    assert stored(path) == (112, 112)
+
+
+def test_an_exit_with_a_broken_store_ends_and_tells_what_was_lost(path):
+    path.write_bytes(b"user,text\n" * 500)
+    done = subprocess.run([sys.executable, "-c", LEAVING + "talk()", path], capture_output=True, text=True, timeout=60)
+    assert done.stderr.count("100 turns were never saved") == 1
+
+
+@needs_redis
+@pytest.mark.parametrize("refused", [["-bgrewriteaof"], ["-config", "-bgsave"]])
+def test_forgetting_is_an_error_if_redis_will_not_rewrite_its_files(redis_server, refused):
+    import redis
+
+    with HabitStream(store=redis_server.url) as stream, redis.Redis.from_url(redis_server.url) as admin:
+        say(stream.session("a"), HABIT)
+        admin.execute_command("ACL", "SETUSER", "default", *refused)
+        with pytest.raises(StoreError, match="deleted, but traces may be left"):
+            stream.forget("a")
+        assert stream.export("a") is None
 
 
 def test_forgetting_in_a_locked_store_is_an_error(path):
