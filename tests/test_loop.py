@@ -4,6 +4,9 @@ import sqlite3
 import pytest
 
 from habitstream import HabitStream, InputError
+from habitstream.batch.player import play
+from habitstream.logs import read_logs
+from habitstream.logs.recorder import Recorder
 from habitstream.loop import afollow, follow
 from habitstream.recognisers import Event, choose_decoder
 from tests.recognisers.messages import STREAMS, deepgram
@@ -15,13 +18,13 @@ async def slowly(messages):
         yield message
 
 
-def run_sync(steps, session, messages, *recogniser):
-    steps.extend(follow(session, messages, *recogniser))
+def run_sync(steps, session, messages, *recogniser, **options):
+    steps.extend(follow(session, messages, *recogniser, **options))
 
 
-def run_async(steps, session, messages, *recogniser):
+def run_async(steps, session, messages, *recogniser, **options):
     async def collect():
-        async for step in afollow(session, slowly(messages), *recogniser):
+        async for step in afollow(session, slowly(messages), *recogniser, **options):
             steps.append(step)
 
     asyncio.run(collect())
@@ -79,10 +82,30 @@ def test_a_wrong_message_is_named(turns, message, recogniser, cause):
         turns([message], recogniser)
 
 
+@pytest.mark.parametrize("run", [run_sync, run_async])
+def test_recorded_turns_replay_as_they_went_and_count_once(run, tmp_path):
+    steps, log = [], tmp_path / "calls.jsonl"
+    with HabitStream(store=tmp_path) as stream, Recorder(log) as recorder:
+        session = stream.session("a")
+        for caution in (None, 1):
+            session.configure(caution=caution)
+            run(steps, session, STREAMS["vosk"], "vosk", topic="予約", record=recorder, call_id="c1")
+        recorder.close()
+        replay = list(play({"store": tmp_path}, read_logs([log])))
+        assert stream.export("a")["turns"] == 2
+    live = [(event.id, update.text, update.removed) for event, update in steps if event.verb == "end_turn"]
+    assert [(played.turn.id, played.text, played.removed) for played in replay] == live
+    assert [bool(played.removed) for played in replay] == [True, False]
+    assert {played.turn[1:4] for played in replay} == {("a", "c1", "予約")}
+
+
 def test_the_event_loop_runs_while_a_turn_waits_for_the_store(tmp_path):
     async def converse(session, lock):
-        asyncio.get_running_loop().call_later(0.1, lock.close)
-        return [update async for _, update in afollow(session, slowly([{"text": "はい"}]), "vosk")][-1]
+        async for event, update in afollow(session, slowly([{"text": "はい"}]), "vosk"):
+            if event.verb == "end_unit":  # the loop is next free while the turn waits
+                asyncio.get_running_loop().call_soon(lock.close)
+            last = update
+        return last
 
     with HabitStream(store=tmp_path / "profiles.db") as stream:
         session, lock = stream.session("user"), sqlite3.connect(tmp_path / "profiles.db")

@@ -11,6 +11,7 @@ from livekit.agents.llm import ChatContext, ChatMessage
 
 from habitstream.errors import InputError
 from habitstream.frameworks.call import Call, guard
+from habitstream.logs.recorder import Record
 from habitstream.stream import HabitStream
 from habitstream.update import Update
 
@@ -25,15 +26,18 @@ def attach(
     mirror: bool = False,
     shadow: bool = False,
     on_turn: Callable[[Update], object] | None = None,
+    record: Record = None,
+    call_id: str | int | None = None,
 ) -> Call:
     """Clean and count each spoken turn, for every agent that the session runs. Call it before the session starts.
 
     The other arguments are those of the Pipecat adapter: `user` is whose habits these are, `mirror` gives the LLM the
-    style hint, `shadow` changes nothing that the LLM reads, and `on_turn` is called with each turn's update.
+    style hint, `shadow` changes nothing that the LLM reads, `on_turn` is called with each turn's update, and `record`
+    is a `Recorder` or a path that gets each turn, under `call_id`.
     """
     if not isinstance(agent_session, AgentSession):
         raise InputError(f"Pass an AgentSession, not {type(agent_session).__name__}.")
-    call = Call(stream, user, mirror=mirror, shadow=shadow, on_turn=on_turn)
+    call = Call(stream, user, mirror=mirror, shadow=shadow, on_turn=on_turn, record=record, call_id=call_id)
     hooks = _Hooks(call, agent_session)
     agent_session.on("user_input_transcribed", hooks.transcribed)
     agent_session.on("speech_created", hooks.wrap_agent)

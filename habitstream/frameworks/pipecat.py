@@ -18,6 +18,7 @@ from pipecat.processors.frame_processor import FrameProcessor
 
 from habitstream.errors import InputError
 from habitstream.frameworks.call import Call, guard
+from habitstream.logs.recorder import Record
 from habitstream.stream import HabitStream
 from habitstream.update import Update
 
@@ -30,6 +31,8 @@ def attach(
     mirror: bool = False,
     shadow: bool = False,
     on_turn: Callable[[Update], object] | None = None,
+    record: Record = None,
+    call_id: str | int | None = None,
 ) -> Call:
     """Clean and count each turn that the aggregator writes to the LLM's context. Call it before the pipeline runs.
 
@@ -40,10 +43,12 @@ def attach(
         mirror: Give the LLM the style hint.
         shadow: Report and count, but change nothing that the LLM reads.
         on_turn: Called with each turn's update. It must not block.
+        record: A `Recorder`, or the path of a log, to which each turn is added as it was said.
+        call_id: The call's name in that log. The default is a random one.
     """
     if not isinstance(aggregator, LLMUserAggregator):
         raise InputError(f"Pass the user() of an LLMContextAggregatorPair, not {type(aggregator).__name__}.")
-    call = Call(stream, user, mirror=mirror, shadow=shadow, on_turn=on_turn)
+    call = Call(stream, user, mirror=mirror, shadow=shadow, on_turn=on_turn, record=record, call_id=call_id)
     hooks = _Hooks(call, shadow)
     # Hooks run in the aggregator's own step. A processor would add a queue, which an interruption empties.
     aggregator.add_event_handler("on_before_process_frame", hooks.arriving)

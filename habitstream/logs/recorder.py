@@ -7,14 +7,20 @@ import stat
 import sys
 import threading
 import uuid
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime, timezone
 from io import FileIO
 from pathlib import Path
+from typing import Any
 
 from habitstream.errors import InputError
 from habitstream.session import checked_label
+from habitstream.store.threads import is_exiting, start_writing
 from habitstream.update import Update
+
+if sys.platform != "win32":
+    import fcntl
 
 MAX_WAITING_BYTES = 32 << 20  # about 100,000 turns
 _RETRY_SECONDS = 0.5
@@ -37,7 +43,7 @@ class Recorder:
             raise InputError(f"Turns are recorded to a path, not to {type(path).__name__}.")
         self._path = Path(path).expanduser().absolute()
         try:
-            _append(self._path, b"")
+            _open(self._path).close()
         except OSError as error:
             raise InputError(f"Turns cannot be recorded to {path}: {error.strerror or error}.") from error
         self.error: str | None = None
@@ -53,16 +59,18 @@ class Recorder:
         session: str | int | None = None,
         topic: str | int | None = None,
         id: str | int | None = None,
+        settings: Iterable[tuple[str, Any]] = (),
     ) -> None:
         """Record the update that `end_turn` returned, without waiting for the disk. A turn with no words is left out.
 
-        Give the `topic` and `id` that `end_turn` had, and a `session` that names the call.
+        Give the `topic` and `id` that `end_turn` had, and a `session` that names the call. If the session may have been
+        configured, give its `settings` as they were before `end_turn`.
         """
         if self._closed:
             raise InputError("The Recorder is closed.")
         if not update.raw.strip():
             return
-        record = {
+        record: dict[str, object] = {
             "text": update.raw,
             "user": checked_label(user, "user id"),
             "session": checked_label(session, "session"),
@@ -71,6 +79,8 @@ class Recorder:
             "time": datetime.now(timezone.utc).isoformat(timespec="milliseconds"),
             "pauses": update.pauses,
         }
+        if configured := dict(settings):
+            record["settings"] = configured
         # Half a surrogate pair comes out as its JSON escape.
         self._queue(json.dumps(record, ensure_ascii=False).encode(errors="backslashreplace") + b"\n")
 
@@ -108,10 +118,7 @@ class Recorder:
             if self._writing:
                 return
             self._writing = True
-        try:
-            threading.Thread(target=self._keep_writing, name="habitstream-record", daemon=False).start()
-        except RuntimeError:  # the interpreter is exiting
-            self._keep_writing()
+        start_writing(self._keep_writing, "habitstream-record")
 
     def _keep_writing(self) -> None:
         while True:
@@ -125,7 +132,7 @@ class Recorder:
                     del self._waiting[: len(lines)]
 
     def _is_done_with(self, lines: bytes) -> bool:
-        last_try = self._closed or not threading.main_thread().is_alive()
+        last_try = self._closed or is_exiting()
         try:
             _append(self._path, lines)
         except OSError as error:
@@ -159,24 +166,29 @@ def new_id() -> str:
     return uuid.uuid4().hex[-12:]
 
 
-def _append(path: Path, lines: bytes) -> None:
-    """Add all the lines or none. The file is opened each time, so it may be rotated or deleted under a live process."""
-    with FileIO(path, "a+", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+def _open(path: Path) -> FileIO:
+    """The file is opened for each write, so it may be rotated or deleted under a live process."""
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(FileIO(path, "a+", opener=lambda name, flags: os.open(name, flags, 0o600)))
+        mode = os.fstat(file.fileno()).st_mode
+        if not stat.S_ISREG(mode):
             raise OSError("it is not an ordinary file")
-        if sys.platform != "win32":
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX)
-        if size := file.seek(0, os.SEEK_END):
-            file.seek(0)
-            if not file.read(64).decode("utf-8-sig", "replace").lstrip().startswith("{"):
-                raise OSError("it holds something other than JSON Lines")
-            file.seek(size - 1)
-            if lines and file.read(1) != b"\n":
-                lines = b"\n" + lines
-        if os.fstat(file.fileno()).st_mode & 0o077:
+        file.seek(0)
+        if file.read(64).decode("utf-8-sig", "replace").lstrip()[:1] not in ("", "{"):
+            raise OSError("it holds something other than JSON Lines")
+        if mode & 0o077:
             path.chmod(0o600)
+        on_failure.pop_all()
+    return file
+
+
+def _append(path: Path, lines: bytes) -> None:
+    """Add all the lines or none."""
+    with _open(path) as file, _locked(file):
+        if size := file.seek(0, os.SEEK_END):
+            file.seek(size - 1)
+            if file.read(1) != b"\n":
+                lines = b"\n" + lines
         try:
             while lines:
                 lines = lines[file.write(lines) :]
@@ -184,3 +196,15 @@ def _append(path: Path, lines: bytes) -> None:
             with suppress(OSError):
                 file.truncate(size)
             raise
+
+
+@contextmanager
+def _locked(file: FileIO) -> Iterator[None]:
+    if sys.platform == "win32":
+        yield
+        return
+    fcntl.flock(file, fcntl.LOCK_EX)
+    try:
+        yield
+    finally:
+        fcntl.flock(file, fcntl.LOCK_UN)  # closing is not enough if a child was forked meanwhile

@@ -7,12 +7,14 @@ import asyncio
 import json
 import logging
 import re
+import tempfile
 import time
 from functools import partial
 from importlib.util import find_spec
 
 from habitstream import HabitStream
 from habitstream.frameworks.incremental import IncrementalUnits
+from habitstream.logs.recorder import Recorder
 from habitstream.loop import afollow, follow
 from tests.recognisers import messages as shapes
 from tests.shared import scorer, speech_turns
@@ -69,8 +71,8 @@ def plain(stream, turns):
             session.end_turn()
 
 
-def decoded(name, messages, stream):
-    for _ in follow(stream.session("user"), messages, name or IncrementalUnits()):
+def decoded(name, messages, stream, record=None):
+    for _ in follow(stream.session("user"), messages, name or IncrementalUnits(), record=record):
         pass
 
 
@@ -83,9 +85,9 @@ async def decoded_async(name, messages, stream):
         pass
 
 
-async def converse(open_call, turns, stream):
+async def converse(open_call, turns, stream, **options):
     for first in range(0, len(turns), CALL):
-        async with open_call(stream, **{"mirror": True} if stream else {}) as call:
+        async with open_call(stream, **options) as call:
             for finals in turns[first : first + CALL]:
                 await call.turn(*finals)
 
@@ -117,7 +119,7 @@ def frameworks():
         yield "LiveKit", livekit_call
 
 
-def main():
+def main(recorder):
     texts = [scorer().view(turn, "text")[0] for turn in speech_turns()[:: len(speech_turns()) // TURNS]]
     turns = [finals for text in texts if (finals := re.findall(r"[^、。？！\s]+", text))]
     words = [timed(finals) for finals in turns]
@@ -127,6 +129,7 @@ def main():
         messages = [frame("".join(finals), timings) for finals, timings in zip(turns, words, strict=True)]
         print(f"follow, {name:12} {cpu(partial(decoded, name, messages)) / api:5.2f}x")
         if name == "deepgram":
+            print(f"follow, recording    {cpu(partial(decoded, name, messages, record=recorder)) / api:5.2f}x")
             print(f"afollow, {name:11} {cpu(partial(decoded_async, name, messages)) / api:5.2f}x")
     units = [
         {"update_type": "add" if text else "commit", "id": f"{number}.{index}", "body": text and text + "、"}
@@ -138,12 +141,15 @@ def main():
     few = turns[::2]
     api = cpu(partial(plain, turns=few))
     for name, open_call in frameworks():
-        bare, attached = (cpu(partial(converse, open_call, few), attached) for attached in (False, True))
+        bare = cpu(partial(converse, open_call, few), attached=False)
+        attached, recording = (cpu(partial(converse, open_call, few, mirror=True, record=r)) for r in (None, recorder))
         print(
-            f"{name}: the adapter adds {(attached - bare) / api:.2f}x the plain API, "
+            f"{name}: the adapter adds {(attached - bare) / api:.2f}x the plain API "
+            f"({(recording - bare) / api:.2f}x with recording), "
             f"or {attached / bare - 1:.0%} to the {bare / len(few) * 1e3:.1f} ms a turn of the framework with fakes"
         )
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder, Recorder(f"{folder}/turns.jsonl") as recorder:
+        main(recorder)

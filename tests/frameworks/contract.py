@@ -3,11 +3,17 @@
 import asyncio
 import functools
 import logging
+import random
+import re
 import sqlite3
+import time
 
 import pytest
 
-from habitstream import HabitStream
+from habitstream import HabitStream, InputError
+from habitstream.batch.player import play
+from habitstream.logs import read_logs
+from habitstream.logs.recorder import Recorder
 
 INSTRUCTIONS = "あなたは受付です。"
 SUBJECTS = ["海", "山", "映画", "料理", "音楽", "温泉", "電車", "野球", "読書", "写真", "散歩", "将棋"]
@@ -22,8 +28,10 @@ def in_loop(test):
     return run
 
 
-async def until(condition):
+async def until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
     while not condition():
+        assert time.monotonic() < deadline, "it never happened"
         await asyncio.sleep(0.005)
 
 
@@ -33,6 +41,35 @@ def said(prompt):
 
 def turns_counted(stream):
     return (stream.export("user") or {"turns": 0})["turns"]
+
+
+def letters(text):
+    return re.sub(r"[\s、。]", "", text)
+
+
+def some_finals(chance):
+    """Finals that often start as the turn did, whether or not they restate it."""
+    finals = []
+    for _ in range(chance.randint(1, 4)):
+        again = finals[chance.choice([0, 0, 1]) :] if chance.random() < 0.5 else []
+        new = chance.choice(["はい", "ハイボール", "そうです", "か", "二名", "で", "12", "Ocean View"])
+        finals.append(
+            "、".join(map(letters, again))
+            + chance.choice(["", "、"] if again else [""])
+            + new
+            + chance.choice(["", "。"])
+        )
+    return finals
+
+
+def right_readings(finals):
+    """Every letter stays, but a final may lose an opening that is the whole turn so far, up to a pause or its end."""
+    readings = {""}
+    for final in finals:
+        parts = re.split("[、。]", final)
+        openings = {letters("".join(parts[:count])) for count in range(len(parts) + 1)}
+        readings = {old + letters(final) for old in readings} | ({letters(final)} if readings & openings else set())
+    return readings
 
 
 class Fragile:
@@ -109,7 +146,63 @@ class Contract:
                 assert said(await call.turn("はい、かしこ", "かしこまりました")) == ["はい、かしこ かしこまりました"]
         assert [cut.text for update in updates for cut in update.removed] == ["かしこ"]
         reports = [record.getMessage() for record in caplog.records if record.name == "habitstream"]
-        assert len(reports) == 1 and reports[0].startswith("Would cut 3-6") and "かしこ" not in reports[0]
+        assert len(reports) == 2 and reports[0].startswith("Would cut 3-6 (repair, ") and "かしこ" not in reports[0]
+        assert reports[1] == f"Call {call.adapter.id} ended: 1 of its 1 turns would have a cut."
+
+    @in_loop
+    async def test_a_recorded_shadow_call_replays_as_it_went_and_counts_once(self, tmp_path):
+        log, updates = tmp_path / "calls.jsonl", []
+        with HabitStream(store=tmp_path) as stream, Recorder(log) as recorder:
+            async with self.call(stream, shadow=True, record=recorder, call_id="c1", on_turn=updates.append) as call:
+                for settings in ({}, {"caution": 1}, {"caution": None, "protect": ["予約"]}):
+                    call.adapter.configure(**settings)
+                    await call.turn("はい、かしこ", "かしこまりました")
+                    await call.turn("予約を", "予約をしたいです")
+        assert [bool(update.removed) for update in updates] == [True, True, False, False, True, False]
+        replay = list(play({"store": tmp_path}, read_logs([log])))
+        assert [(played.text, played.removed) for played in replay] == [(u.text, u.removed) for u in updates]
+        assert {(played.turn.user, played.turn.session) for played in replay} == {("user", "c1")}
+        with HabitStream(store=tmp_path) as later:
+            assert turns_counted(later) == 6
+
+    @in_loop
+    async def test_a_log_that_cannot_be_written_drops_no_call(self, tmp_path, caplog):
+        async with self.call(HabitStream(), record=tmp_path / "missing" / "calls.jsonl") as call:
+            assert said(await call.turn("かしこ、かしこまりました")) == ["かしこまりました"]
+        assert "Turns cannot be recorded" in caplog.text
+
+    @in_loop
+    async def test_an_agent_stops_the_cleaning_for_the_turns_that_start_afterwards(self):
+        async with self.call(HabitStream()) as call:
+            await call.start_saying("かしこ")
+            call.adapter.configure(caution=1)
+            assert said(await call.finish_saying("かしこまりました")) == ["かしこまりました"]
+            with pytest.raises(InputError, match="caution"):
+                call.adapter.configure(caution=2)
+            await call.start_saying("かしこ")
+            call.adapter.configure(caution=None)
+            assert said(await call.finish_saying("かしこまりました"))[-1] == "かしこかしこまりました"
+            assert said(await call.turn("かしこ", "かしこまりました"))[-1] == "かしこまりました"
+
+    @in_loop
+    async def test_on_turn_tells_of_a_habit_in_the_turn_that_gains_it(self):
+        updates, holds = [], []
+        async with self.call(HabitStream(), on_turn=updates.append) as call:
+            for text in HABITUAL:
+                await call.turn(text)
+                holds.append("なるほど" in [found.phrase for found in call.adapter.session.catchphrases()])
+        assert [turn for turn, update in enumerate(updates) if "なるほど" in update.gained] == [holds.index(True)]
+
+    @pytest.mark.xfail(strict=False, reason="a restatement may still end inside a word")
+    @in_loop
+    async def test_no_word_of_a_final_vanishes_unless_it_restates_the_whole_turn(self):
+        chance, updates = random.Random(0), []
+        turns = [["はい。", "そうです。", "はい、そうですか。"], *(some_finals(chance) for _ in range(60))]
+        async with self.call(HabitStream(caution=1), on_turn=updates.append) as call:
+            read = [said(await call.turn(*finals))[-1] for finals in turns]
+        assert read == [update.raw for update in updates]
+        for finals, text in zip(turns, read, strict=True):
+            assert letters(text) in right_readings(finals), finals
 
     @in_loop
     async def test_a_fault_lets_the_raw_text_through_and_the_next_turn_is_clean(self, caplog):

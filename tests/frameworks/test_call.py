@@ -1,42 +1,35 @@
-import subprocess
-import sys
-
 from hypothesis import given
 from hypothesis import strategies as st
 
 from habitstream import HabitStream
 from habitstream.frameworks.call import Call
-from tests.frameworks.contract import turns_counted
+from tests.frameworks.contract import Fragile
+from tests.frameworks.pages import run_example
 
 STREAM = HabitStream(habits=False)
 DIGITS = st.lists(st.text("12 ", max_size=3), max_size=5)
 
-HANG_UP = """
-import sqlite3, sys, threading
-from habitstream import HabitStream
-from habitstream.frameworks.call import Call
-
-call = Call(HabitStream(store=sys.argv[1]), "user", mirror=False, shadow=False, on_turn=None)
-call.session.receipt.result()
-lock = sqlite3.connect(sys.argv[1], check_same_thread=False)
-lock.execute("BEGIN EXCLUSIVE")
-release = threading.Timer(0.3, lock.close)
-release.daemon = True
-release.start()
-call.end_turn("予約したいです")
-call.hang_up()
-"""
-
 
 @given(DIGITS, DIGITS, st.sampled_from(["", " "]))
 def test_the_frameworks_message_keeps_its_words_whatever_finals_were_heard(stray, finals, joint):
-    call, message = Call(STREAM, None, mirror=False, shadow=False, on_turn=None), joint.join(finals)
+    call, message = Call(STREAM, None), joint.join(finals)
     for final in stray + finals:
         call.hear(final)
     assert call.peek(message).replace(" ", "") == call.end_turn(message).replace(" ", "") == message.replace(" ", "")
 
 
-def test_a_process_that_exits_at_a_hang_up_saves_its_last_turn(tmp_path):
-    subprocess.run([sys.executable, "-c", HANG_UP, tmp_path / "profiles.db"], check=True)
-    with HabitStream(store=tmp_path / "profiles.db") as stream:
-        assert turns_counted(stream) == 1
+def test_the_manuals_steering():
+    call = run_example("call.configure", call=Call(STREAM, None))["call"]
+    assert [call.end_turn(text) for text in ("佐々木、佐々木です", "かしこ、かしこまりました")] == [
+        "佐々木、佐々木です",
+        "かしこまりました",
+    ]
+
+
+def test_settings_outlast_a_fault_and_a_muted_final_does_not_delay_them():
+    call = Call(HabitStream(repair_method=Fragile()), None)
+    call.hear("もしもし")
+    call.configure(remove_fillers=True)
+    for message, read in [("えーと、はい", "はい"), ("えーと、故障です", "えーと、故障です"), ("えーと、はい", "はい")]:
+        call.hear(message)
+        assert call.peek(message) == call.end_turn(message) == read

@@ -1,6 +1,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -35,6 +36,14 @@ async def livekit_call(stream, agent=None, turn_handling=None, **options):
 
     async def turn(*finals):
         session.stt.say(*finals)
+        return await answered()
+
+    async def finish_saying(text):
+        session.stt.send(Kind.FINAL_TRANSCRIPT, text)
+        session.stt.send(Kind.END_OF_SPEECH)
+        return await answered()
+
+    async def answered():
         prompt = await session.llm.prompts.get()
         await session.wait_for_idle()
         return prompt
@@ -48,6 +57,7 @@ async def livekit_call(stream, agent=None, turn_handling=None, **options):
             added=added,
             send=send,
             start_saying=start_saying,
+            finish_saying=finish_saying,
             turn=turn,
         )
     finally:
@@ -88,6 +98,16 @@ async def test_a_pre_emptive_reply_reads_clean_text_and_is_the_only_llm_call(fin
     assert turns_counted(stream) == 2
 
 
+@pytest.mark.parametrize("steered", [lambda adapter: adapter, lambda adapter: adapter.session])
+@in_loop
+async def test_a_pre_emptive_reply_heeds_the_settings(steered):
+    async with livekit_call(HabitStream()) as call:
+        steered(call.adapter).configure(protect=iter(["かしこ"]))
+        await call.start_saying()
+        await call.send(Kind.PREFLIGHT_TRANSCRIPT, "かしこ、かしこまりました")
+        assert said(await call.llm.prompts.get()) == ["かしこ、かしこまりました"]
+
+
 @in_loop
 async def test_a_changing_hint_costs_no_llm_call_even_when_events_come_in_one_burst():
     stream = HabitStream()
@@ -123,7 +143,7 @@ async def test_an_interrupted_reply_loses_and_doubles_nothing():
         async def llm_node(self, chat_ctx, tools, model_settings):
             async for chunk in Agent.default.llm_node(self, chat_ctx, tools, model_settings):
                 yield chunk
-            await asyncio.sleep(60)
+            await asyncio.Future()  # until it is interrupted
 
     stream = HabitStream()
     async with livekit_call(stream, Slow(instructions=INSTRUCTIONS)) as call:
@@ -178,8 +198,9 @@ async def test_push_to_talk_follows_what_livekit_clears_and_commits():
     updates = []
     async with livekit_call(HabitStream(), None, {"turn_detection": "manual"}, on_turn=updates.append) as call:
         await call.start_saying("取り消します")
+        call.session.stt.stream = restart = Mock(wraps=call.session.stt.stream)
         call.session.clear_user_turn()
-        await asyncio.sleep(0.05)
+        await until(lambda: restart.called)
         await call.start_saying("かしこ")
         await call.send(Kind.INTERIM_TRANSCRIPT, "かしこまりました")
         await call.session.commit_user_turn(transcript_timeout=0.01, skip_reply=True)

@@ -45,6 +45,11 @@ async def pipecat_call(stream, strategies=None, mute=(), **options):
         await recogniser.say(*finals)
         return await llm.prompts.get()
 
+    async def finish_saying(text):
+        await send(frames.TranscriptionFrame(text, "user", ""))
+        await recogniser.end_turn()
+        return await llm.prompts.get()
+
     async with example.running(recogniser, pair.user(), llm, pair.assistant()) as worker:
         yield SimpleNamespace(
             adapter=adapter,
@@ -54,6 +59,7 @@ async def pipecat_call(stream, strategies=None, mute=(), **options):
             llm=llm,
             send=send,
             start_saying=start_saying,
+            finish_saying=finish_saying,
             turn=turn,
         )
 
