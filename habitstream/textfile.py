@@ -19,8 +19,8 @@ BROKEN_BYTES = re.compile("[\udc80-\udcff]")
 
 _BLOCK_BYTES = 1 << 18
 _ENCODINGS = ["utf_8", "cp932", "euc_jp", "utf_16"]
-# What Python's codec makes of UTF-8 kana, and of bytes that Windows leaves undefined.
-_MISREAD_AS_CP932 = re.compile("[縺繧繝\uf8f0-\uf8f3]")
+# What cp932 makes of UTF-8 kana, and of bytes that Windows leaves undefined.
+_MOJIBAKE = re.compile("[縺繧繝\uf8f0-\uf8f3]")
 
 
 Place = int | str  # a line's number, perhaps with an item in it
@@ -60,7 +60,7 @@ def read_lines(path: str, encoding: str | None, *, broken_after: str | None = No
 
 def _lines(binary: io.BufferedIOBase, encoding: str | None, broken_after: str | None) -> Iterator[str]:
     decoder = _decoder(encoding) if encoding else None
-    faults = [BROKEN_BYTES]
+    strict = True
     number, rest, more = 1, "", True
     while more:
         block = binary.read1(_BLOCK_BYTES)
@@ -71,7 +71,6 @@ def _lines(binary: io.BufferedIOBase, encoding: str | None, broken_after: str | 
             _check_is_text(block)
         if decoder is None and not block.isascii():
             decoder = _decoder(encoding := encoding_of(block))
-            faults += [_MISREAD_AS_CP932] if encoding == "cp932" else []
         try:
             text = rest + (decoder.decode(block, final=not more) if decoder else block.decode())
         except UnicodeError as error:
@@ -81,9 +80,8 @@ def _lines(binary: io.BufferedIOBase, encoding: str | None, broken_after: str | 
         if len(block) > MAX_RECORD_BYTES or len(rest) > MAX_RECORD_BYTES:
             raise BadLine(number + len(lines), f"a line is limited to {MAX_RECORD_BYTES >> 20} MiB.")
         for line in lines:
-            if broken_after and broken_after in line:
-                faults, broken_after = faults[1:], None
-            if any(fault.search(line) for fault in faults):
+            strict = strict and not (broken_after and broken_after in line)
+            if strict and BROKEN_BYTES.search(line):
                 raise BadLine(number, f"some bytes are not {encoding}. Mend them, or name the right --encoding.")
             yield line
             number += 1
@@ -105,7 +103,8 @@ def encoding_of(sample: bytes) -> str:
         sample = sample[: len(sample) // 2 * 2]  # UTF-16's newline has two bytes
     # A stutter looks like noise, so no amount of noise rules an encoding out.
     matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
-    return min((match.encoding for match in matches), key=lambda name: name != "utf_8", default="utf_8")
+    fitting = [match.encoding for match in matches if match.encoding != "cp932" or not _MOJIBAKE.search(str(match))]
+    return fitting[0] if fitting and "utf_8" not in fitting else "utf_8"
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

@@ -1,18 +1,16 @@
 """The arguments and options of the commands that read logs."""
 
-import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
 from functools import wraps
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import click
 
 from habitstream.cli.options import encoding_option, together
-from habitstream.errors import InputError
+from habitstream.cli.output import check_output
 from habitstream.logs import FORMATS, Turn, read_logs
 from habitstream.logs.columns import FIELDS
 from habitstream.logs.folders import files_of
@@ -36,6 +34,12 @@ def log_options(command: Callable[..., None]) -> Callable[..., None]:
             for field in FIELDS
         ),
         click.option("--user", metavar="NAME", help="The user of the turns that name none."),
+        click.option(
+            "--agent-role",
+            metavar="LABEL",
+            multiple=True,
+            help="A role or speaker to leave out as the agent. It may be repeated.",
+        ),
         click.option("--workers", type=click.IntRange(1), help="Local processes to use. [default: one a core]"),
         click.option("--scheduler", metavar="ADDRESS", help="Work on the Dask cluster that has this scheduler."),
     )
@@ -49,13 +53,22 @@ def log_options(command: Callable[..., None]) -> Callable[..., None]:
             raise click.UsageError("A cluster cannot share an SQLite store. Use Redis, or leave out --scheduler.")
         paths = [*files_of(logs or ["-"])]
         if output := rest.get("output"):
-            _check_output(output, paths)
+            check_output(output)
         columns = {field: name for field in FIELDS if (name := rest.pop(f"{field}_column"))}
+        agent_roles = rest.pop("agent_role")
         usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so a draft file is removed
         click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, usual))
 
         def read(*, times: bool = False) -> Iterator[Turn]:
-            turns = read_logs(paths, format=format, encoding=encoding, columns=columns, user=user, times=times)
+            turns = read_logs(
+                paths,
+                format=format,
+                encoding=encoding,
+                columns=columns,
+                user=user,
+                times=times,
+                agent_roles=agent_roles,
+            )
             if not (first := next(turns, None)):
                 click.echo("Warning: there is no turn of a user's in the input.", err=True)
             return chain([first], turns) if first else turns
@@ -63,12 +76,3 @@ def log_options(command: Callable[..., None]) -> Callable[..., None]:
         command(read=read, **rest)
 
     return with_logs
-
-
-def _check_output(output: Path, logs: list[str]) -> None:
-    if not os.access(output.resolve().parent, os.W_OK):
-        raise InputError(f"{output} cannot be written: its folder is missing or read-only.")
-    if output.exists() and not output.is_file():
-        raise InputError(f"{output} cannot be written: it is not an ordinary file.")
-    if output.exists() and any(Path(log).exists() and output.samefile(log) for log in logs):
-        raise InputError(f"{output} is one of the logs. Write to another file.")

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from habitstream.errors import InputError
 from habitstream.recognisers import Decoder, Turns
 from habitstream.recognisers.fields import flag, identifier, string
-from habitstream.recognisers.spacing import unspace
-from habitstream.recognisers.turn_builder import Final, Interim
+from habitstream.recognisers.results import Final, Interim
+from habitstream.recognisers.spacing import spaced
 
 
 class _Unit(NamedTuple):
@@ -46,18 +46,14 @@ class IncrementalUnits(Decoder):
         if self._words and next(reversed(self._words)) in self._committed:
             yield from self._held()
         else:
-            yield Interim(_joined(self._words.values()))
+            yield Interim(spaced(self._words.values()))
 
     def _held(self) -> list[Final]:
         words = list(self._words.items())
         while words and words[-1][0] not in self._committed:
             words.pop()
         self._fed, self._words, self._committed = dict(words), {}, set()
-        return [Final(_joined(self._fed.values()))]
-
-
-def _joined(words: Iterable[str]) -> str:
-    return unspace(" ".join(filter(None, map(str.strip, words))))
+        return [Final(spaced(self._fed.values()))]
 
 
 def _units(message: Any) -> list[_Unit]:

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from habitstream.errors import InputError
 
-_LOG_NAME = re.compile(r"[^.~].*\.(jsonl?|ndjson|csv|tsv|tab|srt|vtt|txt|text|log|xml)(\.\d+)?(\.gz)?", re.IGNORECASE)
+_LOG_NAME = re.compile(
+    r"[^.~].*\.(jsonl?|ndjson|csv|tsv|tab|srt|vtt|sbv|txt|text|log|xml)(\.\d+)?(\.gz)?", re.IGNORECASE
+)
 
 
 def files_of(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
@@ -24,5 +26,7 @@ def files_of(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
             and not any(folder.startswith(".") for folder in file.relative_to(path).parts)
         ]
         if not logs:
-            raise InputError(f"{path} holds no log: no .jsonl, .json, .csv, .tsv, .srt, .vtt, .txt, .log or .xml file.")
+            raise InputError(
+                f"{path} holds no log: no .jsonl, .json, .csv, .tsv, .srt, .vtt, .sbv, .txt, .log or .xml file."
+            )
         yield from sorted(logs, key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name))

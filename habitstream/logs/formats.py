@@ -3,15 +3,18 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import PurePath
+from typing import Any
 
+from habitstream.logs.cues import PRINTED, timing_of
 from habitstream.logs.log import Log, PlacedTurns
+from habitstream.logs.markup import grows
 from habitstream.logs.recognised import each_message, read_messages, read_recogniser
 from habitstream.logs.records import json_values, read_records
-from habitstream.logs.subtitles import TIMING, read_subtitles
+from habitstream.logs.subtitles import read_subtitles
 from habitstream.logs.tables import has_header, looks_like_a_table, read_table
-from habitstream.logs.text import JULIUS_CONSOLE, are_labelled, read_dialogue, read_julius_console, read_text
+from habitstream.logs.text import JULIUS_CONSOLE, is_a_dialogue, read_dialogue, read_julius_console, read_text
 from habitstream.recognisers import DECODERS, recognise
 from habitstream.textfile import BadLine
 
@@ -30,9 +33,26 @@ def _read_json(log: Log) -> PlacedTurns:
     name = next(filter(None, map(recognise, messages)), None)
     if any(_VOSK_LAYOUT.match(line) for _, line in log.head) and all(len(message) == 1 for message in messages):
         name = "vosk"
-    if name is None or "text" in log.columns.chosen or any({"user", "text"} <= message.keys() for message in messages):
+    if _are_sherpas(messages):
+        name = "sherpa-onnx"
+    if name is None or "text" in log.columns.chosen or any(_is_a_turn(log, message) for message in messages):
         return read_records(log, chain(head, values))
     return read_messages(name, log, chain(head, values))
+
+
+def _is_a_turn(log: Log, message: dict[str, Any]) -> bool:
+    """A log may keep a recogniser's fields beside its own, which no decoder would read."""
+    found = log.columns.find(tuple(message))
+    return isinstance(message.get("text"), str) and ("user" in found or "role" in found)
+
+
+def _are_sherpas(messages: list[dict[str, Any]]) -> bool:
+    """Its example server sends only a text and a segment, as a log might. But its texts grow within a segment."""
+    if not all(message.keys() == {"text", "segment"} and isinstance(message["text"], str) for message in messages):
+        return False
+    pairs = [(one["text"], after["text"]) for one, after in pairwise(messages) if one["segment"] == after["segment"]]
+    changes = [(text, after) for text, after in pairs if text and text != after]
+    return 2 * sum(grows(*change) for change in changes) > len(changes)
 
 
 def _read_json_turns(log: Log) -> PlacedTurns:
@@ -65,9 +85,13 @@ def recognise_format(path: str, log: Log) -> str:
     suffix = PurePath(path.lower().removesuffix(".gz")).suffix
     if not lines:
         return "text"
+    if re.match(r"\s*<(\?xml|!doctype|html|tt\b|sami\b)", lines[0], re.IGNORECASE):
+        raise BadLine(log.head[0][0], "this is a web page or XML, not a log.")
+    if lines[0].startswith("[Script Info]"):
+        raise BadLine(log.head[0][0], "these are ASS subtitles, which are not read. Save them as SRT or WebVTT.")
     if _JSON_START.match(lines[0]):
         return "json"
-    if lines[0].startswith("WEBVTT") or any(map(TIMING.match, lines[:5])):
+    if lines[0].startswith("WEBVTT") or any(map(timing_of, lines[:5])) or any(map(PRINTED.match, lines)):
         return "vtt"
     if any(JULIUS_CONSOLE.match(line) or DECODERS["julius"].recognises(line) for line in lines[:20]):
         return "julius"
@@ -77,10 +101,8 @@ def recognise_format(path: str, log: Log) -> str:
         return "csv"
     if suffix in (".json", ".jsonl", ".ndjson") or any(map(_JSON_INSIDE.search, lines)):
         return "json"
-    if suffix in (".srt", ".vtt"):
+    if suffix in (".srt", ".vtt", ".sbv"):
         return "vtt"
     if "text" in log.columns.chosen or looks_like_a_table(log, "\t" if suffix == ".txt" else ",\t"):
         return "csv"  # whose reader says what the header lacks
-    if re.match(r"\s*<(\?xml|!doctype|html)", lines[0], re.IGNORECASE):
-        raise BadLine(log.head[0][0], "this is a web page or XML, not a log.")
-    return "dialogue" if are_labelled(lines) else "text"
+    return "dialogue" if is_a_dialogue(lines) else "text"

@@ -40,7 +40,9 @@ def turns_of(log: Log, events: Iterable[tuple[Place, list[Event]]]) -> PlacedTur
                 breaks.append(length)
             elif event.verb == "end_turn":
                 text, inner = "".join(event.text for event in fed), tuple(at for at in breaks if at < length)
-                yield place, Turn(text, log.user(event.speaker), log.name, None, event.id, inner, fed[0].time)
+                if not log.people.is_agent(event.speaker):
+                    user = log.people.user(event.speaker, str(event.recording or ""))
+                    yield place, Turn(text, user, log.name, None, event.id, inner, fed[0].time)
                 fed, breaks, length = [], [], 0
 
 

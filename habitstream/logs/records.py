@@ -3,11 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
-from habitstream.logs.columns import json_kind, plain
+from habitstream.logs.columns import json_kind, label_of
+from habitstream.logs.histories import as_a_chat
+from habitstream.logs.labels import plain
 from habitstream.logs.log import Log, PlacedTurns
+from habitstream.logs.own import as_it_went_live
+from habitstream.logs.rows import Row, turns_of_rows
 from habitstream.logs.turn import Turn
 from habitstream.textfile import MAX_RECORD_BYTES, BadLine, Lines, Place
 
@@ -18,6 +21,7 @@ _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]+|Done!)*")  # sherpa-onnx's server
 _MOST_AT_ONCE = MAX_RECORD_BYTES // 8
 _DEEPEST = 8  # lists within lists
 _TURN_LISTS = {"messages", "conversation", "conversations", "contents", "dialogue", "turns", "utterances", "data"}
+_TURN_LISTS |= {"transcript", "transcripts", "segments", "history", "chathistory", "items"}
 _CHAT_CONTENT = {"parts": "role", "value": "from"}  # Gemini's and ShareGPT's names for it, each beside that key
 
 
@@ -59,67 +63,53 @@ def items(place: Place, values: list[Any]) -> Values:
 
 
 def read_records(log: Log, values: Values) -> PlacedTurns:
+    for (place, record, _), turn in turns_of_rows(log, _all_rows(log, values)):
+        yield place, as_it_went_live(place, record, turn, log.columns.chosen.get("text"))
+
+
+def _all_rows(log: Log, values: Values) -> Iterator[Row]:
     outer = Turn("", session=log.name)
     for count, (place, value) in enumerate(values):
         if count and value == []:
             raise BadLine(place, "a turn is an object, not an empty list.")
         # A file that is one list of turns is one conversation, and in a file of lists each is another.
         listed = _conversation(log, place, outer) if count and isinstance(value, list) else outer
-        yield from _turns(log, place, value, listed)
+        yield from _rows(log, place, value, listed)
 
 
-def _turns(log: Log, place: Place, value: Any, outer: Turn, depth: int = 0) -> PlacedTurns:
+def _rows(log: Log, place: Place, value: Any, outer: Turn, depth: int = 0) -> Iterator[Row]:
     if isinstance(value, dict):
-        if "text" not in log.columns.find(tuple(value)):
-            lists = [key for key in value if plain(key) in _TURN_LISTS and isinstance(value[key], list)]
-            if lists:
+        text_key = log.columns.find(tuple(value)).get("text")
+        if text_key is None or (plain(text_key) in _TURN_LISTS and isinstance(value[text_key], list)):
+            value = _unwrapped(as_a_chat(value))
+            if lists := [key for key in value if plain(key) in _TURN_LISTS and isinstance(value[key], list)]:
                 labels = {key: inner for key, inner in value.items() if key not in lists and key != "name"}
-                outer = _conversation(log, place, outer)
-                user, session, topic = log.columns.labels(place, labels, outer)
-                outer = Turn("", user, session, topic, named_session=session != outer.session)
-                yield from _turns(log, place, value[lists[0]], outer, depth + 1)
+                yield from _rows(log, place, value[lists[0]], _labelled(log, place, labels, outer), depth + 1)
                 return
-            value = {("content" if _CHAT_CONTENT.get(key) in value else key): inner for key, inner in value.items()}
-        if turn := _turn(log, place, value, outer):
-            yield place, turn
+        yield Row(place, value, outer)
     elif isinstance(value, list) and depth < _DEEPEST:
         for at, item in items(place, value):
-            yield from _turns(log, at, item, _conversation(log, at, outer) if type(item) is list else outer, depth + 1)
+            yield from _rows(log, at, item, _conversation(log, at, outer) if type(item) is list else outer, depth + 1)
     else:
         raise BadLine(place, f'a turn is an object such as {{"text": "はい"}}, not {json_kind(value)}.')
 
 
-def _turn(log: Log, place: Place, record: dict[str, Any], outer: Turn) -> Turn | None:
-    turn = log.columns.turn(place, record, outer)
-    if turn and "removed" in record and isinstance(record.get("raw"), str):  # habitstream's own output
-        if log.columns.chosen.get("text", "raw") != "raw":
-            return turn  # the pauses are offsets in `raw`
-        turn = turn._replace(text=record["raw"])
-    if turn and isinstance(record.get("settings"), dict):
-        turn = turn._replace(settings=_settings(place, record["settings"]))
-    if turn and record.get("pauses") is not None:
-        return turn._replace(breaks=_pauses(place, record["pauses"], len(turn.text)))
-    return turn
+def _unwrapped(message: dict[str, Any]) -> dict[str, Any]:
+    """Put a chat message's words under `content`."""
+    if "type" in message and isinstance(data := message.get("data"), dict) and "content" in data:  # LangChain's
+        return {"type": message["type"], **data}
+    return {("content" if _CHAT_CONTENT.get(key) in message else key): inner for key, inner in message.items()}
 
 
-def _pauses(place: Place, pauses: object, length: int) -> tuple[int, ...]:
-    if not isinstance(pauses, list) or any(type(offset) is not int for offset in pauses):
-        raise BadLine(place, '"pauses" must be a list of whole numbers: offsets in the text, such as [3, 8].')
-    if any(earlier > later for earlier, later in pairwise((0, *pauses, length))):
-        raise BadLine(place, f'"pauses" must be in order, and from 0 to the text\'s length, which is {length}.')
-    return tuple(pauses)
-
-
-def _settings(place: Place, settings: dict[str, Any]) -> tuple[tuple[str, Any], ...]:
-    caution, protect = settings.get("caution"), settings.get("protect", [])
-    if caution is not None and not (type(caution) in (int, float) and 0 <= caution <= 1):
-        raise BadLine(place, '"caution" must be a number from 0 to 1, or null.')
-    if not isinstance(protect, list) or not all(isinstance(phrase, str) for phrase in protect):
-        raise BadLine(place, '"protect" must be a list of strings.')
-    if not isinstance(settings.get("remove_fillers", False), bool):
-        raise BadLine(place, '"remove_fillers" must be true or false.')
-    values = {"caution": caution, "protect": tuple(protect), "remove_fillers": settings.get("remove_fillers")}
-    return tuple((name, value) for name, value in values.items() if name in settings)
+def _labelled(log: Log, place: Place, labels: dict[str, Any], outer: Turn) -> Turn:
+    """Return what a conversation's turns have in common."""
+    found = log.columns.find(tuple(labels))
+    user, speaker, name, session, topic = (
+        label_of(place, labels, found.get(field)) for field in ("user", "speaker", "name", "session", "topic")
+    )
+    inner = outer._replace(session=session, named_session=True) if session else _conversation(log, place, outer)
+    user = user or log.people.user(speaker or name, log.recording(inner.session)) or outer.user
+    return inner._replace(user=user, topic=topic or outer.topic)
 
 
 def _conversation(log: Log, place: Place, outer: Turn) -> Turn:

@@ -7,6 +7,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from habitstream.logs.log import Log, PlacedTurns
+from habitstream.logs.rows import Row, turns_of_rows
 from habitstream.logs.turn import Turn
 from habitstream.textfile import BadLine, Lines
 
@@ -49,6 +50,10 @@ def looks_like_a_table(log: Log, separators: str) -> bool:
 
 
 def read_table(log: Log) -> PlacedTurns:
+    return ((row.place, turn) for row, turn in turns_of_rows(log, _named_rows(log)))
+
+
+def _named_rows(log: Log) -> Iterator[Row]:
     if not log.head:
         return
     header = _checked_header(log)
@@ -67,8 +72,8 @@ def read_table(log: Log) -> PlacedTurns:
             name: cell[:-2] if name != found["text"] and _WHOLE_NUMBER.fullmatch(cell) else cell
             for name, cell in zip(names, row, strict=False)
         }
-        if record[found["text"]] and (turn := log.columns.turn(number, dict.fromkeys(names, "") | record, outer)):
-            yield number, turn
+        if record[found["text"]]:
+            yield Row(number, dict.fromkeys(names, "") | record, outer)
 
 
 def _checked_header(log: Log) -> _Header:

@@ -1,51 +1,68 @@
-"""Plain text, a turn a line, perhaps after its speaker's name."""
+"""Plain text, a turn a line, perhaps after a time and its speaker's name."""
 
 import re
 
+from habitstream.logs.lines import BARE_TIME, are_speakers, split_line
 from habitstream.logs.log import Log, PlacedTurns
-from habitstream.logs.times import clock
+from habitstream.logs.markup import refuse_console_line, refuse_false_name, refuse_markup
 from habitstream.logs.turn import Turn
-from habitstream.recognisers.spacing import unspace
+from habitstream.recognisers.julius import SILENCE
+from habitstream.recognisers.spacing import spaced
 
-_TIME = re.compile(r"\s*(?:\[(\d+:[\d:.,]+)\]|(\d+:[\d:.,]+)\s(?=.{1,40}[:：]))")
-_LABEL = re.compile(r"(?:\[([^\[\]]{1,40})\][:：]|([^:：、。？！<>\[\]]{1,40})(?:(?<!\d)[:：]|[:：](?!\d))(?!//))\s*")
 JULIUS_CONSOLE = re.compile("STAT: |sentence1:|pass1_best:")
 
 
-def split_label(line: str) -> tuple[str | None, str]:
-    """Split `佐藤: はい` or `[SPEAKER_00]: はい`, but not `10:30に`."""
-    line = line.lstrip()
-    label = _LABEL.match(line)
-    return (label[1] or label[2], line[label.end() :]) if label else (None, line)
-
-
-def _split_time(line: str) -> tuple[float | None, str]:
-    time = _TIME.match(line)
-    return (clock(time[1] or time[2]), line[time.end() :]) if time else (None, line)
-
-
-def are_labelled(lines: list[str]) -> bool:
-    """Whether nearly every line starts with a name. One line alone may just hold a colon."""
-    names = [name for name, _ in (split_label(_split_time(line)[1]) for line in lines) if name]
-    return len(names) >= max(0.8 * len(lines), 2) and (len(names) < 6 or len(set(names)) < len(names))
+def is_a_dialogue(head: list[str]) -> bool:
+    """Whether names or times stand before the words, on the same line or on the line above."""
+    lines = [split_line(line) for line in head]
+    if lines[0].name and (lines[0].start is not None or are_speakers([line.name for line in lines])):
+        return True
+    if all(line.start is not None for line in lines):
+        return any(line.text for line in lines) and (len(lines) > 1 or not re.match(BARE_TIME, head[0]))
+    headings = [not line.text for line in lines]
+    return headings[0] and not headings[-1] and sum(headings) >= max(2, 0.2 * len(lines))
 
 
 def read_text(log: Log) -> PlacedTurns:
-    return ((number, Turn(line.strip(), session=log.name)) for number, line in log.lines if line.strip())
+    if log.guessed:
+        refuse_markup([(number, line.strip()) for number, line in log.head])
+    for number, line in log.lines:
+        if text := line.strip():
+            if log.guessed:
+                refuse_console_line(number, text)
+            yield number, Turn(text, session=log.name)
 
 
 def read_dialogue(log: Log) -> PlacedTurns:
     """A line with no name goes to the speaker before."""
-    user = None
+    if log.guessed:
+        _check_dialogue(log)
+    speaker = start = None
     for number, line in log.lines:
-        start, rest = _split_time(line)
-        name, text = split_label(rest)
-        user = log.user(name) or user
-        if text.strip():
-            yield number, Turn(text.strip(), user, log.name, start=start)
+        time, name, text = split_line(line)
+        speaker, start = name or speaker, start if time is None else time
+        if log.guessed and name:
+            refuse_false_name(number, name)
+        if text and not log.people.is_agent(speaker):
+            if log.guessed and not name:
+                refuse_console_line(number, text)
+            yield number, Turn(text, log.people.user(speaker, log.recording()), log.name, start=start)
+
+
+def _check_dialogue(log: Log) -> None:
+    lines = [(number, split_line(line)) for number, line in log.head]
+    for number, line in lines:
+        refuse_false_name(number, line.name or "")
+    users, speaker = [], None
+    for number, line in lines:
+        speaker = line.name or speaker
+        if line.text and not log.people.is_agent(speaker):
+            users.append((number, line.text))
+    refuse_markup(users)
 
 
 def read_julius_console(log: Log) -> PlacedTurns:
     for number, line in log.lines:
-        if line.startswith("sentence1:") and (words := [w for w in line.split()[1:] if w not in ("<s>", "</s>")]):
-            yield number, Turn(unspace(" ".join(words)), session=log.name)
+        words = line.split()[1:] if line.startswith("sentence1:") else []
+        if text := spaced(word for word in words if not SILENCE.fullmatch(word)):
+            yield number, Turn(text, session=log.name)

@@ -20,6 +20,13 @@ def clock(text: str) -> float | None:
     return int(first) * 3600 + int(second) * 60 + float(f"{third or 0}.{fraction or 0}")
 
 
+def start_of(stamp: str) -> float | None:
+    """Return the seconds at which a stamp such as [00:12], (1.5s -> 2.0s) or 2026/10/01 9:30 starts."""
+    text = unicodedata.normalize("NFKC", stamp).lstrip("[(【< ")
+    number = None if ":" in text.rstrip(": ") else _NUMBER.match(text)
+    return float(number[0]) if number else clock(text)
+
+
 def seconds(place: Place, column: str, value: object) -> float | None:
     text = "" if value is None else unicodedata.normalize("NFKC", str(value)).strip()
     if _NUMBER.fullmatch(text):

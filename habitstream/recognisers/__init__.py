@@ -11,15 +11,19 @@
 """
 
 from habitstream.errors import InputError
+from habitstream.recognisers.amazon import AmazonTranscribe
 from habitstream.recognisers.amivoice import AmiVoice
+from habitstream.recognisers.assemblyai import AssemblyAI
 from habitstream.recognisers.azure import Azure
 from habitstream.recognisers.decoder import Decoder, Turns
 from habitstream.recognisers.deepgram import Deepgram
+from habitstream.recognisers.elevenlabs import ElevenLabs
 from habitstream.recognisers.events import Event, apply
 from habitstream.recognisers.google import Google
 from habitstream.recognisers.julius import Julius
 from habitstream.recognisers.openai import OpenAIRealtime
 from habitstream.recognisers.sherpa import SherpaOnnx
+from habitstream.recognisers.soniox import Soniox
 from habitstream.recognisers.vosk import Vosk
 from habitstream.recognisers.whisper import Whisper
 
@@ -27,7 +31,21 @@ __all__ = ["DECODERS", "Decoder", "Event", "Turns", "apply", "choose_decoder", "
 
 DECODERS: dict[str, type[Decoder]] = {
     decoder.name: decoder
-    for decoder in (AmiVoice, Azure, Deepgram, Google, Julius, OpenAIRealtime, SherpaOnnx, Vosk, Whisper)
+    for decoder in (
+        AmazonTranscribe,
+        AmiVoice,
+        AssemblyAI,
+        Azure,
+        Deepgram,
+        ElevenLabs,
+        Google,
+        Julius,
+        OpenAIRealtime,
+        SherpaOnnx,
+        Soniox,
+        Vosk,
+        Whisper,
+    )
 }
 
 

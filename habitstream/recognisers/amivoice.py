@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from habitstream.japanese.letters import KANA
 from habitstream.recognisers.decoder import Decoder
-from habitstream.recognisers.fields import as_text, get, identifier, items, number, parse, string
-from habitstream.recognisers.turn_builder import Final, Interim, TimedWord
+from habitstream.recognisers.fields import as_text, first, get, identifier, items, number, parse, string
+from habitstream.recognisers.results import Final, Interim, Recording, Result, TimedWord
 
-_FRAME = re.compile(r"\s*([UASECGspe])(?:\s|$)")
+_FRAME = re.compile(r"\s*([A-Za-z])(?:\s|$)")
 _DUMMY = re.compile(r"(…|\.\.\.)$")
-_FILLER = re.compile(r"(?<!\d)%([ぁ-ヿ]+)%|%([ぁ-ヿ]+)%(?![ぁ-ヿ]+%)")  # but not the と of 5%と%えー%
+_FILLER = re.compile(rf"(?<!\d)%([{KANA}]+)%|%([{KANA}]+)%(?![{KANA}]+%)")  # but not the と of 5%と%えー%
 
 
 class AmiVoice(Decoder):
@@ -27,28 +28,39 @@ class AmiVoice(Decoder):
     @staticmethod
     def _fits(message: Any) -> bool:
         letter, body = message
-        first = next(iter(items(body, "segments")), body)
-        marked = letter or any(get(result, "tokens") is not None for result in items(first, "results")[:1])
-        return bool(marked) and get(first, "text", "results") is not None
+        segment = first(body, "segments") or body
+        marked = letter or get(first(segment, "results"), "tokens") is not None
+        return bool(marked) and get(segment, "text", "results") is not None
 
-    def _read(self, message: Any) -> Iterator[Interim | Final]:
+    def _read(self, message: Any) -> Iterator[Result]:
         letter, body = message
-        if letter not in ("U", "A", ""):
+        if letter not in ("U", "A", "") or _is_a_status(body):
             return
-        for segment in items(body, "segments") or [body]:
-            results = items(segment, "results")
-            tokens = [token for result in results for token in items(result, "tokens")]
-            if results and get(segment, "text") is None:
-                text = "".join(string(result, "text", required=False) for result in results)
-                text = text or "".join(string(token, "written") for token in tokens)
-            else:
-                text = string(segment, "text")
-            if letter == "U" or (not letter and _DUMMY.search(text) and get(body, "code") is None):
-                yield Interim(_unmark(_DUMMY.sub("", text)))
-            else:
-                start, end = _times(results[0])[0] if results else None, _times(results[-1])[1] if results else None
-                words = [TimedWord(_unmark(string(t, "written")), *_times(t), identifier(t, "label")) for t in tokens]
-                yield Final(_unmark(text), words, start, end)
+        heard = [_final(segment) for segment in items(body, "segments") or [body]]
+        if letter == "U" or (not letter and _DUMMY.search(heard[0].text) and get(body, "code", "segments") is None):
+            yield Interim(_DUMMY.sub("", heard[0].text))
+        elif letter or get(body, "segments") is None:  # a frame's JSON, saved alone, looks like a synchronous result
+            yield from heard
+        else:
+            yield Recording(heard)
+
+
+def _is_a_status(body: Any) -> bool:
+    has_words = get(body, "text") not in (None, "...") or items(body, "segments") or items(body, "results")
+    return not has_words and get(body, "status", "sessionid", "session_id", "code") is not None
+
+
+def _final(segment: Any) -> Final:
+    results = items(segment, "results")
+    tokens = [token for result in results for token in items(result, "tokens")]
+    if results and get(segment, "text") is None:
+        text = "".join(string(result, "text", required=False) for result in results)
+        text = text or "".join(string(token, "written") for token in tokens)
+    else:
+        text = string(segment, "text")
+    start, end = (_times(results[0])[0], _times(results[-1])[1]) if results else (None, None)
+    words = [TimedWord(_unmark(string(t, "written")), *_times(t), identifier(t, "label")) for t in tokens]
+    return Final(_unmark(text), words, start, end)
 
 
 def _times(source: Any) -> tuple[float | None, float | None]:

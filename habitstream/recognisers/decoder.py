@@ -7,7 +7,8 @@ from typing import Any, ClassVar
 from habitstream.errors import InputError
 from habitstream.recognisers.events import Event
 from habitstream.recognisers.fields import parse
-from habitstream.recognisers.turn_builder import Final, Interim, TurnBuilder
+from habitstream.recognisers.results import Final, Recording, Result
+from habitstream.recognisers.turn_builder import TurnBuilder
 from habitstream.recognisers.turn_builder import Turns as Turns
 
 
@@ -20,6 +21,7 @@ class Decoder(ABC):
     Args:
         turns: What else ends a turn.
             `"recogniser"`: its own signal, or every final where it has none. The turn ends at once, as an agent needs.
+            So does a silence of three seconds between timed words.
             `"pauses"`: the same, but timed finals less than a second apart share a turn, for up to a minute. That is
             known only when the next final comes, so this suits a saved stream.
             `"caller"`: only `end_turn` and `flush`, for an agent that detects turns itself.
@@ -30,6 +32,7 @@ class Decoder(ABC):
     def __init__(self, *, turns: Turns = "recogniser") -> None:
         self._turns = turns
         self._builder = TurnBuilder(turns)
+        self._recordings = 0
 
     @classmethod
     def recognises(cls, message: object) -> bool:
@@ -59,8 +62,16 @@ class Decoder(ABC):
         """End the stream, and its open turn. An interim that no final confirmed is not fed."""
         return self._events(self._held()) + self.end_turn()
 
-    def _events(self, results: Iterable[Interim | Final]) -> list[Event]:
-        return [event for result in results for event in self._builder.hear(result)]
+    def _events(self, results: Iterable[Result]) -> list[Event]:
+        events = []
+        for result in results:
+            if isinstance(result, Recording):
+                finals = [*(final._replace(clock="recording") for final in result.finals), Final("", ends_turn=True)]
+                events += [event._replace(recording=self._recordings) for event in self._events(finals)]
+                self._recordings += 1
+            else:
+                events += self._builder.hear(result)
+        return events
 
     @staticmethod
     def _parse(message: object) -> Any:
@@ -71,8 +82,8 @@ class Decoder(ABC):
     def _fits(message: Any) -> bool: ...
 
     @abstractmethod
-    def _read(self, message: Any) -> Iterable[Interim | Final]: ...
+    def _read(self, message: Any) -> Iterable[Result]: ...
 
-    def _held(self) -> Iterable[Final]:
+    def _held(self) -> Iterable[Result]:
         """Give up the finals that wait for a later message."""
         return ()

@@ -16,6 +16,7 @@ class Event(NamedTuple):
         time: Seconds on the recogniser's clock, where known: when fed words began, or when a unit or turn ended.
         speaker: The recogniser's label, where it tells speakers or channels apart. A turn has one speaker.
         id: The turn's id, on `end_turn`.
+        recording: How many whole recordings the decoder read before this one. A `speaker` holds only within one.
     """
 
     verb: Literal["preview", "feed", "end_unit", "end_turn"]
@@ -23,6 +24,7 @@ class Event(NamedTuple):
     time: float | None = None
     speaker: str | None = None
     id: str | None = None
+    recording: int = 0
 
 
 def apply(session: Session, event: Event, *, topic: str | None = None) -> Update:

@@ -67,6 +67,11 @@ def items(source: object, *names: str) -> list[Any]:
     return [] if value is None else list(value)
 
 
+def first(source: object, *names: str) -> Any:
+    """Return the first item of a list, or None."""
+    return next(iter(items(source, *names)), None)
+
+
 def identifier(source: object, *names: str) -> str | None:
     value = get(source, *names)
     return None if value in (None, "") else str(value)

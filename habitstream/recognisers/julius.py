@@ -9,20 +9,23 @@ from typing import Any
 from habitstream.errors import InputError
 from habitstream.japanese.script import PAUSE
 from habitstream.recognisers.decoder import Decoder, Turns
-from habitstream.recognisers.fields import as_text, number
-from habitstream.recognisers.spacing import unspace
-from habitstream.recognisers.turn_builder import Final, Interim, TimedWord
+from habitstream.recognisers.fields import number
+from habitstream.recognisers.results import Final, Interim, TimedWord
+from habitstream.recognisers.spacing import spaced
+from habitstream.textfile import BROKEN_BYTES, encoding_of
 
 MAX_RESULT_CHARACTERS = 1_000_000
 _MAX_TAG_CHARACTERS = 2_000
 _FRAMES_A_SECOND = 100
 
 # Not an XML parser, since Julius may leave CLASSID="<s>" unescaped.
-_ANY_TAG = re.compile(r"\s*<(RECOGOUT|[SPW]HYPO|STARTPROC|STARTRECOG|INPUT STATUS|INPUTPARAM|RECOGFAIL|REJECTED)\b")
-_RESULT_END = re.compile("</RECOGOUT>|<(?:RECOGFAIL|REJECTED)[^<>]*>")
+_ANY_TAG = re.compile(
+    r"\s*<(RECOGOUT|[SPW]HYPO|STARTPROC|STARTRECOG|INPUT STATUS|INPUTPARAM|RECOGFAIL|REJECTED|GRAMINFO)\b"
+)
+_RESULT_END = re.compile("</RECOGOUT>|</GRAMINFO>|<(?:RECOGFAIL|REJECTED)[^<>]*>")
 _HYPOTHESIS = re.compile("<([SP])HYPO([^<>]*)>")
 _ATTRIBUTE = re.compile(r' ([A-Z]+)="([^"]*)"')
-_SILENCE = re.compile(r"[<\[]/?(s|sp|sil)[>\]]|sil[BE]|sp|")
+SILENCE = re.compile(r"[<\[]/?(s|sp|sil)[>\]]|sil[BE]|sp|")
 
 
 class Julius(Decoder):
@@ -30,14 +33,17 @@ class Julius(Decoder):
 
     def __init__(self, *, turns: Turns = "recogniser") -> None:
         super().__init__(turns=turns)
-        self._result = io.StringIO()  # an open RECOGOUT
+        self._result = io.StringIO()  # an open RECOGOUT or GRAMINFO
         self._tag = ""  # a tag that the last piece broke off in
+        self._encoding: str | None = None
 
     @staticmethod
     def _parse(message: object) -> str:
-        if not isinstance(text := as_text(message), str):
-            raise InputError(f"it is {type(text).__name__}, not text")
-        return text
+        if isinstance(message, bytes | bytearray):  # a read may end inside a character, so only results are decoded
+            return message.decode("ascii", "surrogateescape")
+        if not isinstance(message, str):
+            raise InputError(f"it is {type(message).__name__}, not text")
+        return message
 
     @staticmethod
     def _fits(message: Any) -> bool:
@@ -57,16 +63,27 @@ class Julius(Decoder):
             self._tag = ""
             raise InputError(f"a tag has no end within {_MAX_TAG_CHARACTERS:,} characters")
         for piece in pieces:
-            yield from _results(self._take() + piece)
-        if self._result.tell() or "<RECOGOUT" in whole:
+            yield from _results(self._decoded(self._take() + piece))
+        if self._result.tell() or "<RECOGOUT" in whole or "<GRAMINFO" in whole:
             self._result.write(whole)
 
     def _held(self) -> list[Final]:
         """Return the words of a final that the stream broke off in."""
         try:
-            return [result for result in _results(self._take()) if isinstance(result, Final)]
+            return [result for result in _results(self._decoded(self._take())) if isinstance(result, Final)]
         except InputError:
             return []
+
+    def _decoded(self, text: str) -> str:
+        if not BROKEN_BYTES.search(text):
+            return text
+        try:
+            data = text.encode("ascii", "surrogateescape")
+            self._encoding = self._encoding or encoding_of(data)
+            return data.decode(self._encoding)
+        except UnicodeError:
+            self._encoding = None
+            raise InputError("its words are not UTF-8, Shift_JIS or EUC-JP") from None
 
     def _take(self) -> str:
         text, self._result = self._result.getvalue(), io.StringIO()
@@ -83,9 +100,9 @@ def _results(text: str) -> Iterator[Interim | Final]:
         fields = dict(_ATTRIBUTE.findall(tag))
         if "WORD" not in fields:
             raise InputError("a WHYPO has no WORD (start Julius with W and w in -outcode)")
-        if not _SILENCE.fullmatch(word := html.unescape(fields["WORD"])):
+        if not SILENCE.fullmatch(word := html.unescape(fields["WORD"])):
             first, last = (number(fields, name, per=_FRAMES_A_SECOND) for name in ("BEGINFRAME", "ENDFRAME"))
             words.append(TimedWord(word, first, None if last is None else last + 1 / _FRAMES_A_SECOND))
-    heard = unspace(" ".join(word.text for word in words))
+    heard = spaced(word.text for word in words)
     heard = "" if PAUSE.fullmatch(heard) else heard
-    yield Final(heard, words, own_clock=True) if best[1] == "S" and "RANK=" in best[2] else Interim(heard)
+    yield Final(heard, words, clock="own") if best[1] == "S" and "RANK=" in best[2] else Interim(heard)

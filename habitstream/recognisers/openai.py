@@ -7,7 +7,7 @@ from typing import Any
 from habitstream.recognisers.decoder import Decoder, Turns
 from habitstream.recognisers.events import Event
 from habitstream.recognisers.fields import get, string
-from habitstream.recognisers.turn_builder import Final, Interim
+from habitstream.recognisers.results import Final, Interim
 
 _TRANSCRIPTION = "conversation.item.input_audio_transcription."
 _KINDS = ("conversation.item.", "input_audio_buffer.", "transcription_session.", "session.created")

@@ -5,8 +5,8 @@ from typing import Any
 
 from habitstream.recognisers.decoder import Decoder
 from habitstream.recognisers.fields import flag, get, items, number, parse, string
+from habitstream.recognisers.results import Final, Interim, Recording, Result, TimedWord
 from habitstream.recognisers.spacing import unspace
-from habitstream.recognisers.turn_builder import Final, Interim, TimedWord
 
 _LETTER = 0.3  # seconds that a character may take: tokens have a start but no end
 
@@ -23,13 +23,17 @@ class SherpaOnnx(Decoder):
 
     @staticmethod
     def _fits(message: Any) -> bool:
-        numbered = isinstance(get(message, "segment"), int) and get(message, "user", "speaker") is None
-        return get(message, "text") is not None and (numbered or get(message, "timestamps") is not None)
+        streamed = isinstance(get(message, "segment"), int) and get(message, "is_final") is not None
+        timed = None not in (get(message, "tokens"), get(message, "timestamps"))
+        return get(message, "text") is not None and (streamed or timed)
 
-    def _read(self, message: Any) -> Iterator[Interim | Final]:
+    def _read(self, message: Any) -> Iterator[Result]:
         heard = Final(unspace(string(message, "text")), _words(message))
         segment = get(message, "segment")
-        is_final = flag(message, "is_final") or get(message, "segment", "is_final") is None  # an offline result
+        if get(message, "segment", "is_final") is None:  # an offline result
+            yield Recording([*self._held(), heard])
+            return
+        is_final = flag(message, "is_final")
         if segment != self._segment:
             yield from self._held()
         elif segment is not None and heard == self._closed:

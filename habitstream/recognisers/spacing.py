@@ -1,11 +1,11 @@
 """Spaces between recognised words."""
 
 import re
+from collections.abc import Iterable
 
-from habitstream.japanese.script import PAUSE_MARKS
+from habitstream.japanese.letters import LETTERS_AND_MARKS
 
-_JAPANESE = f"[、-ヿ㐀-鿿豈-\ufaff｡-ﾟ\U00020000-\U0003ffff～（）{PAUSE_MARKS.strip()}]"
-_BETWEEN_JAPANESE = re.compile(rf"(?<={_JAPANESE})\s+(?={_JAPANESE})")
+_BETWEEN_JAPANESE = re.compile(rf"(?<=[{LETTERS_AND_MARKS}])\s+(?=[{LETTERS_AND_MARKS}])")
 _WOULD_MERGE = re.compile("[!-~０-９Ａ-Ｚａ-ｚÀ-ɏ][0-9A-Za-z０-９Ａ-Ｚａ-ｚÀ-ɏ]")
 
 
@@ -16,6 +16,11 @@ def unspace(text: str) -> str:
     '番号は 8 8 です'
     """
     return _BETWEEN_JAPANESE.sub("", text)
+
+
+def spaced(words: Iterable[str]) -> str:
+    """Join words, with spaces only beside digits and Latin letters."""
+    return unspace(" ".join(filter(None, map(str.strip, words))))
 
 
 def joint(before: str, after: str) -> str:

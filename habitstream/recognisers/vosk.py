@@ -5,8 +5,8 @@ from typing import Any
 
 from habitstream.recognisers.decoder import Decoder
 from habitstream.recognisers.fields import get, items, number, string
-from habitstream.recognisers.spacing import unspace
-from habitstream.recognisers.turn_builder import Final, Interim, TimedWord
+from habitstream.recognisers.results import Final, Interim, TimedWord
+from habitstream.recognisers.spacing import spaced
 
 
 class Vosk(Decoder):
@@ -34,4 +34,4 @@ def _best(message: Any) -> Any:
 
 
 def _tidy(text: str) -> str:
-    return unspace(" ".join(word for word in text.split() if word != "[unk]"))
+    return spaced(word for word in text.split() if word != "[unk]")

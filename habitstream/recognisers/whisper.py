@@ -7,8 +7,8 @@ from typing import Any
 
 from habitstream.japanese.sign_off import SIGN_OFF
 from habitstream.recognisers.decoder import Decoder
-from habitstream.recognisers.fields import get, identifier, items, number, string
-from habitstream.recognisers.turn_builder import Final, TimedWord
+from habitstream.recognisers.fields import first, get, identifier, items, number, string
+from habitstream.recognisers.results import Final, Recording, Result, TimedWord, are_single_words
 
 _SEGMENTS = ("segments", "chunks", "transcription")
 _SENTENCE_END = re.compile(r"[すたねよかんい][。？！?!]\s*$")
@@ -22,26 +22,31 @@ class Whisper(Decoder):
     @staticmethod
     def _fits(message: Any) -> bool:
         if get(message, *_SEGMENTS) is None:
-            return get(message, "text") is not None and get(message, "avg_logprob", "no_speech_prob") is not None
+            timed = None not in (get(first(message, "words"), "word"), get(first(message, "words"), "start"))
+            scored = get(message, "avg_logprob", "no_speech_prob") is not None
+            return get(message, "text") is not None and (scored or (timed and get(message, "duration") is not None))
         segments = items(message, *_SEGMENTS)
         if not segments:
             return bool(get(message, "text") == "")
         return None not in (get(segments[0], "text"), get(segments[0], "start", "timestamp", "offsets"))
 
-    def _read(self, message: Any) -> Iterator[Final]:
+    def _read(self, message: Any) -> Iterator[Result]:
         if not (segments := items(message, *_SEGMENTS)):
             yield _final(message, 0) if get(message, *_SEGMENTS) is None else Final(string(message, "text"))
             return
         finals = [_final(segment, self._elapsed) for segment in segments]
         self._elapsed = finals[-1].end or finals[-1].start or self._elapsed
-        for final, following in pairwise(finals):
-            if self._turns != "pauses":
-                yield final._replace(ends_turn=False)
-            else:
-                # Segments often swallow the silence between them. A loop stays in one turn, where it is no habit.
-                complete = _SENTENCE_END.search(final.text) and final.text.strip() != following.text.strip()
-                yield final._replace(ends_turn=True) if complete else final
-        yield finals[-1]._replace(ends_turn=True)
+        if get(message, "segments") is None and are_single_words([final.text for final in finals]):
+            words = [TimedWord(final.text, final.start, final.end, final.speaker) for final in finals]
+            finals = [Final("".join(word.text for word in words), words)]
+        yield Recording([self._marked(final, following) for final, following in pairwise([*finals, Final("")])])
+
+    def _marked(self, final: Final, following: Final) -> Final:
+        if self._turns != "pauses":
+            return final._replace(ends_turn=False)
+        # Segments often swallow the silence between them. A loop stays in one turn, where it is no habit.
+        complete = _SENTENCE_END.search(final.text) and final.text.strip() != following.text.strip()
+        return final._replace(ends_turn=True) if complete else final
 
 
 def _final(segment: Any, elapsed: float) -> Final:
@@ -60,4 +65,4 @@ def _final(segment: Any, elapsed: float) -> Final:
     words = [
         TimedWord(string(w, "word", "text"), seconds(w, "start"), seconds(w, "end")) for w in items(segment, "words")
     ]
-    return Final(text, words, start, end, identifier(segment, "speaker"))
+    return Final(text, words, start, end, identifier(segment, "role", "speaker"), clock="recording")

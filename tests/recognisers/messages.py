@@ -39,11 +39,53 @@ def openai(kind, item, **fields):
     return {"type": TRANSCRIPTION + kind, "event_id": "e", "item_id": item, "content_index": 0, **fields}
 
 
+def amazon(text, *, partial=False, items=(), **fields):
+    result = {"ResultId": "r", "IsPartial": partial, "Alternatives": [{"Transcript": text, "Items": list(items)}]}
+    return {"Transcript": {"Results": [result | fields]}}
+
+
+def assemblyai(text, words, *, over=True, order=0, formatted=False):
+    timed = [{"text": w, "start": round(a * 1000), "end": round(b * 1000), "word_is_final": over} for w, a, b in words]
+    fields = {"turn_order": order, "turn_is_formatted": formatted, "end_of_turn": over, "end_of_turn_confidence": 0.5}
+    return {"type": "Turn", "transcript": text, "words": [word | {"confidence": 0.9} for word in timed], **fields}
+
+
+def soniox(words, *, final=True, **fields):
+    times = [(text, {"start_ms": round(a * 1000), "end_ms": round(b * 1000)}) for text, a, b in words]
+    return {"tokens": [{"text": text, **span, "is_final": final, **fields} for text, span in times]}
+
+
 _GOOGLE_WORDS = [{"word": f"{w}|ヨミ", "startOffset": f"{start}s", "endOffset": f"{end}s"} for w, start, end in WORDS]
 _AZURE_WORDS = [{"Word": w, "Offset": round(a * 1e7), "Duration": round((b - a) * 1e7)} for w, a, b in WORDS]
+_AMAZON_ITEMS = [{"Content": w, "StartTime": a, "EndTime": b, "Type": "pronunciation"} for w, a, b in WORDS]
+_SCRIBE_WORDS = [{"text": w, "start": a, "end": b, "type": "word", "logprob": 0} for w, a, b in WORDS]
 
 # Each stream previews はいかし, if it can, and says RAW, with a pause after はいかしこ if it has timings.
 STREAMS = {
+    "amazon": [
+        {"Transcript": {"Results": []}},
+        amazon("はい かし", partial=True),
+        amazon(RAW, items=_AMAZON_ITEMS, StartTime=0.5, EndTime=2.3),
+    ],
+    "assemblyai": [
+        {"type": "Begin", "id": "s", "expires_at": 1700000000},
+        {"type": "SpeechStarted", "timestamp": 400},
+        assemblyai("はい", [("はい", 0.5, 0.8), ("かし", 0.8, 1)], over=False),
+        assemblyai(RAW, WORDS),
+        assemblyai(RAW + "。", WORDS, formatted=True),
+        {"type": "Termination", "audio_duration_seconds": 3},
+    ],
+    "elevenlabs": [
+        {"message_type": "session_started", "session_id": "s", "config": {}},
+        {"message_type": "partial_transcript", "text": "はいかし"},
+        {"message_type": "committed_transcript_with_timestamps", "text": RAW, "words": _SCRIBE_WORDS},
+        {"message_type": "committed_transcript_entities", "text": RAW, "entities": []},
+    ],
+    "soniox": [
+        {"tokens": soniox(WORDS[:1])["tokens"] + soniox([("かし", 0.8, 1)], final=False)["tokens"]},
+        soniox([*WORDS[1:], ("<end>", 2.3, 2.3)]),
+        {"tokens": [], "final_audio_proc_ms": 2500, "total_audio_proc_ms": 2500, "finished": True},
+    ],
     "vosk": [{"partial": ""}, {"partial": "はい かし"}, {"partial": "はい かし"}, vosk(*WORDS), {"text": ""}],
     "julius": [
         '<INPUT STATUS="STARTREC" TIME="1700000000"/>\n.\n',

@@ -97,6 +97,8 @@ def damage(value):
         {"text": "はい"},
         {"text": "はい", "user": "a", "session": "s", "topic": None, "id": 1},
         {"text": "はい", "speaker": "a", "start": 0, "end": 1, "segment": 3},
+        {"text": "はい", "segment": 3},
+        {"text": "はい", "timestamps": [0, 1]},
         {"Text": "はい", "Speaker": "a"},
         {"role": "user", "content": "はい"},
         {"type": "message", "channel": "general", "text": "はい"},
@@ -111,7 +113,7 @@ def test_an_ordinary_log_is_no_recognisers(line):
 
 
 def test_unknown_names_are_refused():
-    with pytest.raises(InputError, match="Choose from amivoice, azure"):
+    with pytest.raises(InputError, match="Choose from amazon, amivoice"):
         choose_decoder("siri")
     with pytest.raises(InputError, match="recogniser, pauses, caller"):
         choose_decoder("vosk", turns="never")
@@ -124,6 +126,7 @@ class TestFinalsOfOneTurn:
             (["二名で", "七時に", "二名で、七時に。"], "二名で|七時に"),
             (["二名で", "七時に", "二名で、七時に、お願いします"], "二名で|七時に|お願いします"),
             (["２名で", "ﾊﾞｽで", "2名で、バスで。窓側"], "２名で|ﾊﾞｽで|窓側"),
+            (["はい。", "そうです。", "はい、そうですか。"], "はい。|そうです。|はい、そうですか。"),
             (["はい", "はい"], "はい|はい"),
             (["はい", "はい", "はいはい"], "はい|はい|はいはい"),
             (["かしこ", "かしこまりました"], "かしこ|かしこまりました"),
