@@ -107,6 +107,13 @@ def test_a_habit_leads_to_the_turn_at_which_it_emerged(report):
     assert set(texts(page, ".habits th.number")) <= set(texts(page, ".terms dt"))
 
 
+def test_a_habit_that_changes_its_spelling_still_shows_a_turn(report):
+    things = ["海", "山", "映画", "料理", "音楽", "温泉", "電車", "野球"]
+    spellings = ["けっこう"] * 8 + ["結構"] * 16
+    page = report([{"text": f"{word}{things[n % 8]}が好きです"} for n, word in enumerate(spellings)])
+    assert page.locator(".habits tr", has_text="結構").get_by_role("link").count() == 1
+
+
 def test_a_habit_from_the_store_did_not_emerge_in_this_log(report, tmp_path):
     log, store = talk("a", 13), ("--store", tmp_path / "a.db")
     run("replay", *store, input=jsonl(log))
@@ -133,6 +140,7 @@ def test_calls_are_told_apart_even_if_they_overlap(report):
 def test_a_turn_that_the_agent_steered_says_so(report):
     page = report([{"text": REPAIR}, {"text": REPAIR, "settings": {"caution": 1, "protect": ["卵", "そば"]}}])
     assert texts(page, ".turns mark") == ["caution: 1", "protected words: 2"]
+    assert "1 cut" in texts(page, "#totals li")
     assert "changed these settings for 1 turn." in page.inner_text("body")
 
 

@@ -28,10 +28,8 @@ def figures(habit: Catchphrase) -> tuple[str, ...]:
     return f"{habit.score:.1f}", f"{habit.count:,}", f"{habit.rate:.1f}", f"{habit.population_rate:.1f}"
 
 
-def habit_changes(before: list[Catchphrase], after: list[Catchphrase]) -> list[str]:
-    old, new = [habit.phrase for habit in before], [habit.phrase for habit in after]
-    gained = [f"+ habit: {phrase}" for phrase in new if phrase not in old]
-    return gained + [f"- habit: {phrase}" for phrase in old if phrase not in new]
+def habit_changes(played: Played) -> list[str]:
+    return [f"+ habit: {phrase}" for phrase in played.gained] + [f"- habit: {phrase}" for phrase in played.lost]
 
 
 def as_json(replay: Iterable[Played]) -> Iterator[str]:
@@ -48,11 +46,8 @@ def as_json(replay: Iterable[Played]) -> Iterator[str]:
 
 def as_transcript(replay: Iterable[Played], *, terminal: bool) -> Iterator[str]:
     """Yield a line a turn, and under it a line for each habit gained or lost."""
-    habits: dict[object, list[Catchphrase]] = {}
     for played in replay:
         turn = played.turn
         label = "" if turn.user is None else f"{speaker_name(turn)}: "
-        changes = habit_changes(habits.get(turn.speaker, []), played.catchphrases)
-        notes = "".join(f"    {printable(change)}\n" for change in changes)
-        habits[turn.speaker] = played.catchphrases
+        notes = "".join(f"    {printable(change)}\n" for change in habit_changes(played))
         yield f"{label}{struck(turn.text, played.removed, turn.breaks, terminal=terminal)}\n{notes}"

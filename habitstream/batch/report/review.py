@@ -50,16 +50,26 @@ class Speaker:
     def add(self, played: Played) -> Line:
         self.turns += 1
         self.cuts += len(played.removed)
-        changes = habit_changes(self.catchphrases, played.catchphrases)
         pauses = inner_pauses(played.turn.text, played.turn.breaks)
-        line = Line(self, self.turns, played.turn, played.removed, pauses, changes)
+        line = Line(self, self.turns, played.turn, played.removed, pauses, habit_changes(played))
         self.calls[played.turn.session].append(line)
-        self.catchphrases, self.hint = played.catchphrases, played.hint
         for phrase in played.gained:
             self.emerged.setdefault(phrase, line)
+        for old, new in self._respelled(played):
+            self.scores[new] = sorted(self.scores[new] + self.scores.pop(old, []))
+            if old in self.emerged:
+                self.emerged.setdefault(new, self.emerged[old])
+        self.catchphrases, self.hint = played.catchphrases, played.hint
         for habit in played.catchphrases:
             self.scores[habit.phrase].append((line.number, habit.score))
         return line
+
+    def _respelled(self, played: Played) -> Iterable[tuple[str, str]]:
+        """Pair the habits that went without being lost with those that came without being gained."""
+        known = [habit.phrase for habit in self.catchphrases] + list(played.gained)
+        held = [habit.phrase for habit in played.catchphrases]
+        went = [phrase for phrase in known if phrase not in held and phrase not in played.lost]
+        return zip(went, [phrase for phrase in held if phrase not in known], strict=False)
 
 
 class Review:
