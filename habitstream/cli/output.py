@@ -1,6 +1,7 @@
-"""Keeps a command from writing over what it reads."""
+"""Keeps a command from writing over what it reads, and from showing others a private log."""
 
 import os
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +14,7 @@ from habitstream.logs.folders import files_of
 from habitstream.store import open_store
 
 _SQLITE_FILES = ("", "-wal", "-shm", "-journal")
+_OTHERS = stat.S_IRWXG | stat.S_IRWXO
 
 
 def check_output(output: Path) -> None:
@@ -22,14 +24,26 @@ def check_output(output: Path) -> None:
     if os.path.lexists(_real(output)) and not output.is_file():
         raise InputError(f"{output} cannot be written: it is not an ordinary file.")
     for role, path in _files_in_use():
-        if _is_standard_input(output) if path == "-" else _are_one_file(output, Path(path)):
+        if _are_one_file(output, path):
             raise InputError(f"{output} is {role}. Write to another file.")
+
+
+def keep_private() -> None:
+    """If only its owner can read one of the logs, make the same true of the files that the running command creates."""
+    files = (status for log in _logs() if (status := _status(log)) and stat.S_ISREG(status.st_mode))
+    if any(not status.st_mode & _OTHERS for status in files):
+        usual = os.umask(_OTHERS)
+        click.get_current_context().call_on_close(lambda: os.umask(usual))
+
+
+def _logs() -> Iterator[str]:
+    given = click.get_current_context().params
+    return files_of(given["logs"] or ["-"]) if "logs" in given else iter(())
 
 
 def _files_in_use() -> Iterator[tuple[str, str]]:
     given = click.get_current_context().params
-    if "logs" in given:
-        yield from (("one of the logs", log) for log in files_of(given["logs"] or ["-"]))
+    yield from (("one of the logs", log) for log in _logs())
     yield from (("a protect file", path) for path in given.get("protect_file", ()))
     if population := given.get("population"):
         yield "the population", population
@@ -38,15 +52,16 @@ def _files_in_use() -> Iterator[tuple[str, str]]:
         yield from (("the store", f"{database}{ending}") for ending in _SQLITE_FILES)
 
 
-def _are_one_file(one: Path, other: Path) -> bool:
-    """Paths tell for a file that is yet to be made, and the system for hard links and names in another case."""
-    return _real(one) == _real(other) or (one.exists() and other.exists() and one.samefile(other))
+def _are_one_file(output: Path, path: str) -> bool:
+    """The system tells for links and for names in another case, and paths for a file that is yet to be made."""
+    ours, theirs = _status(str(output.absolute())), _status(path)
+    return os.path.samestat(ours, theirs) if ours and theirs else path != "-" and _real(output) == _real(Path(path))
 
 
-def _is_standard_input(path: Path) -> bool:
+def _status(path: str) -> os.stat_result | None:
     with suppress(OSError):
-        return os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
-    return False
+        return os.fstat(sys.stdin.fileno()) if path == "-" else Path(path).stat()
+    return None
 
 
 def _real(path: Path) -> Path:

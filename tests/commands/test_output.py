@@ -61,7 +61,7 @@ def test_a_store_that_is_yet_to_be_made_is_refused(store, output):
     assert not Path(output).exists()
 
 
-@pytest.mark.parametrize("arguments", ["replay -", "replay"])
+@pytest.mark.parametrize("arguments", ["replay -", "replay", "build -"])
 def test_the_file_behind_standard_input_is_refused(arguments):
     before = contents()
     with Path("logs/in.jsonl").open() as log, start(*arguments.split(), "-o", "logs/in.jsonl", stdin=log) as process:
@@ -75,3 +75,13 @@ def test_a_private_output_stays_private(name):
     run("replay", "logs", "-o", name)
     assert "かしこまりました" in Path(name).read_text(encoding="utf-8")
     assert Path(name).stat().st_mode & 0o777 == 0o600
+
+
+def test_a_new_output_is_as_private_as_the_log():
+    Path("usual").touch()
+    run("replay", "logs", "-o", "shared.html")
+    Path("logs/in.jsonl").chmod(0o600)
+    run("replay", "logs", "-o", "private.html")
+    run("replay", "-o", "piped.html", input=REPAIR)
+    modes = [Path(name).stat().st_mode & 0o777 for name in ("usual", "shared.html", "piped.html", "private.html")]
+    assert modes == [modes[0]] * 3 + [0o600]
