@@ -41,8 +41,9 @@ class Ledger:
         self._check_bytes = 1 if stored else 8
         self._marks: set[bytes] = set()
         self._places: set[bytes] = set()  # the marks, less what they say of the words
-        self._played: set[bytes] = set()  # the marks of this input
-        self._logged: set[bytes] = set()  # full hashes of its turns, which never leave the process
+        # Full hashes of this input's turns, which never leave the process: with their files' sessions, and without.
+        self._logged: set[bytes] = set()
+        self._played: set[bytes] = set()
         self._previous = Turn("")
         self._previous_match: _Match | None = None
         self._ids_name_turns = True
@@ -64,22 +65,23 @@ class Ledger:
 
         mark, match = self._look_up(turn, self._position)
         self._previous_match = match
-        logged = _hash((mark, turn.session, turn.text), 12)
+        logged, played = _hash((mark, turn.text, turn.session), 12), _hash((mark, turn.text), 12)
         if logged in self._logged:
             self._previous_match = before
             return Verdict(counts=False, duplicate=True)
+        in_another_file = played in self._played
         self._logged.add(logged)
+        self._played.add(played)
         if match is _Match.SAME_TURN:
             if self._is_chance(turn, before, following):
                 return Verdict(counts=True)
-            return Verdict(counts=False, duplicate=mark in self._played)
+            return Verdict(counts=False, duplicate=in_another_file)
         if id_hash(str(turn.id)) in self._marks:  # it was saved live
             return Verdict(counts=False)
         if _mark_of_version_1(turn) in self._marks and before is None:
             self._previous_match = None  # that mark knew only the length, so it holds only until a turn is new
             return Verdict(counts=False)
         self._note(mark)
-        self._played.add(mark)
         return Verdict(counts=True, mark=mark)
 
     def _is_chance(self, turn: Turn, before: _Match | None, following: Callable[[], Turn | None]) -> bool:
