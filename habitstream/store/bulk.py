@@ -36,7 +36,10 @@ class BulkWriter(Writer):
 
     def _bring_in_step(self, users: list[User]) -> None:
         if errors := self._exchange(users):
-            raise StoreError(f"The turns cannot be saved: {errors.popitem()[1]}")
+            raise StoreError(f"{self.store.name}: {errors.popitem()[1]}")
+
+    def _warn(self, reason: str) -> None:
+        """A failure is tried again at once, and then raised."""
 
     def _mark(self, id: str) -> bytes:
         return bytes.fromhex(id)

@@ -18,12 +18,13 @@ def start_writing(work: Callable[[], None], name: str) -> None:
         return
     try:
         _Writing(target=work, name=name, daemon=False).start()
-    except RuntimeError:
+    except RuntimeError:  # Python 3.12 starts none once the main thread has ended
         work()
 
 
 def is_exiting() -> bool:
-    """Return whether only writing keeps the process from its exit."""
-    return not any(
-        thread.is_alive() for thread in threading.enumerate() if not (thread.daemon or isinstance(thread, _Writing))
-    )
+    """Tell work whether to stop waiting: it has no thread of its own, or only writing holds the exit up."""
+    if not isinstance(threading.current_thread(), _Writing):
+        return True
+    others = (thread for thread in threading.enumerate() if not (thread.daemon or isinstance(thread, _Writing)))
+    return not any(thread.is_alive() for thread in others)

@@ -16,8 +16,8 @@ from habitstream.store.user import User, id_hash
 MAX_UNSAVED = 10_000  # turns of all users that wait for a failing store
 PATIENCE = 3.0  # seconds that a caller waits for the store
 PATIENCE_WHILE_FAILING = 0.3
-_RETRY_SECONDS = 2.0
 BATCH = 200  # of one user's changes: far fewer than the ids that a profile remembers, so one sent twice counts once
+_RETRY_SECONDS = 2.0
 _LINGER_SECONDS = 0.05  # an idle thread ends, so that the process can exit
 
 logger = logging.getLogger("habitstream")
@@ -243,9 +243,12 @@ class Writer:
     def _report(self, error: Exception) -> str:
         reason = str(error) if isinstance(error, StoreError) else f"The store failed with {type(error).__name__}."
         if reason != self.error:
-            logger.warning("%s: %s Cleaning goes on.", self.store.name, reason)
+            self._warn(reason)
         self.error = reason
         return reason
+
+    def _warn(self, reason: str) -> None:
+        logger.warning("%s: %s Cleaning goes on.", self.store.name, reason)
 
     def _fold_later(self, user: User) -> None:
         self._unfolded[user] = None

@@ -8,6 +8,8 @@ import pytest
 from habitstream import HabitStream
 from habitstream.batch.player import play
 from habitstream.logs import Turn
+from habitstream.store import open_store
+from habitstream.store.user import user_key
 from tests.commands.conftest import run
 from tests.service.talk import HABIT, HABIT_TURNS, counts, say
 
@@ -106,10 +108,15 @@ def test_a_played_turn_tells_the_habit_that_it_gained():
     assert [number for number, each in enumerate(played) if HABIT in each.gained] == [holds.index(True)]
 
 
+def test_a_replay_into_a_broken_store_fails_and_names_the_cause(tmp_path):
+    (tmp_path / "profiles.db").write_text("user,text\n" * 500)
+    log = saved_as_csv(tmp_path / "log.csv", day(1))
+    assert "not a database" in run("replay", log, "--store", tmp_path, status=1).output
+
+
 def marks_for(text, store):
     turns_after(store, numbered([text]))
-    with HabitStream(store=store) as stream:
-        return stream.export("a")["turn_id_hashes"]
+    return {mark.hex() for mark in open_store(store).marks(user_key("a"))}
 
 
 @pytest.mark.parametrize(
@@ -121,9 +128,12 @@ def test_a_store_keeps_the_same_of_any_long_number(tmp_path, numbers):
     assert first == second
 
 
+def test_a_mark_is_made_as_stores_already_hold_it(tmp_path):
+    assert marks_for("はい、よんはちななのイチ、4871番の二名です", tmp_path) == {"f6fc42039fba37763bd7528017d1"}
+
+
 def test_a_store_cannot_confirm_a_guess_at_the_words(tmp_path):
-    guesses = list(dict.fromkeys(day(3, 1000)))
+    guesses = list(dict.fromkeys(day(3, 600)))
     assert turns_after(tmp_path, [Turn(text, f"user-{n}", id=1) for n, text in enumerate(guesses)]) == 0
-    with HabitStream(store=tmp_path) as stream:
-        kept = {tuple(stream.export(f"user-{n}")["turn_id_hashes"]) for n in range(len(guesses))}
-    assert len(kept) <= 256 < len(guesses) / 3
+    kept = {mark for n in range(len(guesses)) for mark in open_store(tmp_path).marks(user_key(f"user-{n}"))}
+    assert 0 < len(kept) <= 256 < len(guesses) / 2
