@@ -193,7 +193,6 @@ class Contract:
                 holds.append("なるほど" in [found.phrase for found in call.adapter.session.catchphrases()])
         assert [turn for turn, update in enumerate(updates) if "なるほど" in update.gained] == [holds.index(True)]
 
-    @pytest.mark.xfail(strict=False, reason="a restatement may still end inside a word")
     @in_loop
     async def test_no_word_of_a_final_vanishes_unless_it_restates_the_whole_turn(self):
         chance, updates = random.Random(0), []

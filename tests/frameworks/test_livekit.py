@@ -1,13 +1,13 @@
 import asyncio
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
-from unittest.mock import Mock
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 
 pytest.importorskip("livekit.agents")
 
-from livekit.agents import Agent, StopResponse
+from livekit.agents import Agent, AgentSession, StopResponse, llm
 
 from demo import livekit_example as example
 from demo.livekit_example import Kind
@@ -216,6 +216,37 @@ async def test_typed_messages_are_left_alone():
         await call.session.generate_reply(user_input="かしこ、かしこまりました")
         assert said(await call.llm.prompts.get()) == ["かしこ、かしこまりました"]
     assert turns_counted(stream) == 0
+
+
+class Listening(llm.RealtimeSession):
+    """A speech-to-speech model's session, which only transcribes."""
+
+    chat_ctx, tools = llm.ChatContext.empty(), llm.ToolContext.empty()
+    update_instructions = update_chat_ctx = update_tools = aclose = AsyncMock()
+    update_options = push_audio = push_video = generate_reply = commit_audio = clear_audio = Mock()
+    interrupt = truncate = Mock()
+
+
+class Realtime(llm.RealtimeModel):
+    aclose = AsyncMock()
+
+    def session(self, **options):
+        self.listening = Listening(self)
+        return self.listening
+
+
+@in_loop
+async def test_a_realtime_models_turns_are_counted_one_by_one():
+    model, updates = Realtime(capabilities=llm.RealtimeCapabilities(*[True] * 6)), []
+    session = AgentSession(llm=model, vad=None)
+    attach(session, HabitStream(), "user", on_turn=updates.append)
+    await session.start(Agent(instructions=INSTRUCTIONS))
+    for number, text in enumerate(["かしこ、かしこまりました", "二名です"], 1):
+        heard = llm.InputTranscriptionCompleted(f"item-{number}", text, is_final=True)
+        model.listening.emit("input_audio_transcription_completed", heard)
+        assert len(updates) == number
+    await session.aclose()
+    assert [update.text for update in updates] == ["かしこまりました", "二名です"]
 
 
 def test_the_wrong_object_is_refused():
