@@ -19,7 +19,7 @@ from habitstream.batch.report.page import as_html
 from habitstream.batch.report.sheet import as_bracket_sheet, as_csv
 from habitstream.cli.log_options import Reader, log_options, optional_store_option
 from habitstream.cli.options import habit_options, repair_options
-from habitstream.cli.output import check_output, keep_private
+from habitstream.cli.output import keep_private
 from habitstream.cli.provenance import described
 from habitstream.cli.terminal import progress_bar
 from habitstream.files import replacing
@@ -68,7 +68,6 @@ def command(
     if live and scheduler:
         raise click.UsageError("A paced replay runs in one process. Leave out --scheduler.")
     if output:
-        check_output(output)
         keep_private()
     with HabitStream(**settings) as stream:  # a bad setting fails now, not after the log is read
         store_name = stream.store_name
