@@ -7,14 +7,14 @@ from typing import Literal
 
 # As `plain` spells them.
 _AGENTS = (
-    "assistant system developer tool function model gpt chatgpt llm ai bot chatbot voicebot ivr "
+    "assistant system sys developer tool function model gpt chatgpt llm ai bot chatbot voicebot ivr "
     "agent operator op supervisor sv staff clerk receptionist representative rep csr support "
     "アシスタント システム ボット ロボット エージェント 自動音声 自動応答 音声案内 音声ガイダンス "
     "オペレーター オペレータ オペ コミュニケーター スーパーバイザー スタッフ "
     "担当 担当者 応対者 対応者 受付 窓口 係員 店員"
 )
 _USERS = (
-    "user enduser human customer cust cu caller client guest visitor patient ユーザー ユーザ 利用者 人間 "
+    "user usr enduser human customer cust cu caller client guest visitor patient ユーザー ユーザ 利用者 人間 "
     "客 お客 お客様 お客さま お客さん 顧客 カスタマー クライアント ゲスト 発信者 入電者 相談者 患者 患者様 患者さん"
 )
 _AGENT = re.compile(

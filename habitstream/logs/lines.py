@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from habitstream.japanese.letters import HIRAGANA
 from habitstream.logs.labels import is_numbered, side
 from habitstream.logs.times import start_of
 
@@ -24,6 +25,7 @@ _NAME_THEN_TIME = re.compile(
     rf"({BRACKETED_TIME}|{BARE_TIME})(?:[:：]\s*|$)"
 )
 _SOUNDS = "音楽|拍手|笑い?声?|歓声|咳|ため息|無音|沈黙|雑音|BGM|music|applause|laughter|laughs|silence|noise|inaudible"
+_ASIDE = re.compile(rf"[(（](?:[A-Z] )?[{HIRAGANA}ー]+[)）]")  # a filler, as transcribers mark it
 SOUND = re.compile(rf"[\[【(（]\s?(?:{_SOUNDS}|BLANK_AUDIO|SPEAKER_TURN)\s?[\]】)）]", re.IGNORECASE)
 
 
@@ -34,9 +36,9 @@ class Line(NamedTuple):
 
 
 def split_label(line: str) -> tuple[str | None, str]:
-    """Split `佐藤: はい`, `【佐藤】はい` or `(speaker 0)はい`, but not `10:30に` or `(笑)はい`."""
+    """Split `佐藤: はい`, `【佐藤】はい` or `(speaker 0)はい`, but not `10:30に`, `(笑)はい` or `(えー)はい`."""
     line = line.lstrip()
-    label = None if SOUND.match(line) else _LABEL.match(line)
+    label = None if SOUND.match(line) or _ASIDE.match(line) else _LABEL.match(line)
     return ((label[1] or label[2]).strip(), line[label.end() :]) if label else (None, line)
 
 
@@ -61,5 +63,6 @@ def are_speakers(names: Sequence[str | None]) -> bool:
     """Whether the labels of some lines, None where they have none, are names. One line alone may just hold a colon."""
     given = [name for name in names if name]
     recurring = len(set(given)) < len(given)
-    nearly_all = len(given) >= max(0.8 * len(names), 2) and (len(given) < 6 or recurring)
-    return nearly_all or (recurring and bool(names[0])) or any(map(is_surely_a_speaker, given))
+    enough = len(given) >= max((0.3 if names and names[0] else 0.8) * len(names), 2)
+    likely = (enough and (len(given) < 6 or recurring)) or (recurring and bool(names[0]))
+    return likely or any(map(is_surely_a_speaker, given))

@@ -14,14 +14,15 @@ _LOG_LEVEL = r"\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL)\b"
 _CONSOLE = re.compile(
     rf"[ -~]{{0,80}}?{_LOG_LEVEL}[\s\]:|]"
     r"|[a-z][a-z\d]*_\w+ ?[:=] "  # a function's name
+    r"|(?:[ -~]{0,80}[ (])?[A-Za-z_]{2,}=\S|\[?\{'"  # a value that Python printed
     r"|(?=[ -~]+$)(?:(?=.*[A-Za-z]{2}.* )(?:.*[:=] |.*\.\.\.$)|[-=#*]{3}|\$ )"  # a message in English, or a rule
 )
-_STAMP = re.compile(rf"{BRACKETED_TIME}|{BARE_TIME}\s?--?>|\bsil[BE]\b")
+_STAMP = re.compile(rf"{BRACKETED_TIME}|{BARE_TIME}\s?--?>|\bsil[BE]\b|<\|\w+\|>")
 # Each is a sign only if this share of the lines has it.
 _SIGNS = [
     ("a time", 0.3, re.compile(rf"^{BARE_TIME}(?![^\s,:|])|\s{BARE_TIME}$|^\d\d:\d\d:\d\d")),
-    ("a tag", 0.5, re.compile(r"^(?:</?[A-Za-z][^<>]*>|\{\d+\}|\{'|\[['\"(])|</[A-Za-z]+>$")),
-    ("a number, an id or a bullet", 0.8, re.compile(r"^(?:\d+\.\d+|\d+[.)]|[A-Za-z_-]+\d[!-~]*|[-*>]+)\s|^・")),
+    ("a tag", 0.5, re.compile(r"^(?:</?[A-Za-z][^<>]*>|\{\d+\}|\x1b\[|\[['\"(])|</[A-Za-z]+>$")),
+    ("a number, an id or a bullet", 0.8, re.compile(r"^(?:\d+\.\d+|\d+[.)]|[A-Za-z_-]+\d[!-~]*|[-*>]+)\s")),
     ("a name", 0.8, re.compile(r"^[^\s、。「]{1,12}「.*」$")),
 ]
 _NAME_AND_SPACE = re.compile(r"([^\s、。]{1,12})\s+\S+")
@@ -53,8 +54,10 @@ def refuse_markup(texts: Texts) -> None:
         if len(marked) >= max(share * len(texts), 2):
             raise _refusal(*marked[0], what)
     labelled = [(place, text) for place, text in texts if split_label(text)[0]]
-    if len(labelled) >= max(0.3 * len(texts), 2) or any(is_surely_a_speaker(split_label(t)[0]) for _, t in labelled):
-        raise _refusal(*labelled[0], "a name or a label, as only some lines do")
+    names = [split_label(text)[0] or "" for _, text in labelled]
+    several = len(names) > 1 or any(_NOT_NAMES.fullmatch(plain(name)) for name in names)
+    if (several and len(names) >= 0.3 * len(texts)) or any(map(is_surely_a_speaker, names)):
+        raise _refusal(*labelled[0], "a name or a label")
     firsts = [found[1] for _, text in texts if (found := _NAME_AND_SPACE.fullmatch(text))]
     few_names = 1 < len(set(firsts)) < len(firsts) and len(set(firsts)) <= 10
     if firsts and len(firsts) == len(texts) and (few_names or any(map(is_surely_a_speaker, firsts))):

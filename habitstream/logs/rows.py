@@ -20,6 +20,7 @@ from habitstream.logs.turn import Turn
 from habitstream.textfile import BadLine, Place
 
 _HEAD_ROWS = 200  # by which a column's meaning is told
+_VOICE_KEYS = ("speaker", "speakerid", "speakerlabel", "speakertag")
 
 _YES, _NO = re.compile("true|1|yes"), re.compile("false|0|no")
 # A column's name, and the values with which a row is an interim or the agent's.
@@ -94,11 +95,19 @@ def _is_unfamiliar(record: Mapping[str, Any]) -> bool:
     return not own.is_own(record) and not record.keys() <= own.KEYS
 
 
+def _voices_within(record: Mapping[str, Any]) -> set[str]:
+    """Return the speakers of the words or segments that an unknown recogniser lists beside its text."""
+    parts = (part for value in record.values() if isinstance(value, list) for part in value if isinstance(part, dict))
+    return {str(label) for part in parts for key, label in part.items() if plain(key) in _VOICE_KEYS}
+
+
 def _check_is_speech(log: Log, turns: list[tuple[Row, Turn]]) -> None:
     for row, turn in turns:
         sides = {side(name) for name, _ in map(split_label, turn.text.splitlines()) if name}
         if sides >= {"agent", "user"}:
             raise BadLine(row.place, "this text holds a whole dialogue. Save it with a turn a row, or as a text file.")
+        if len(_voices_within(row.record)) > 1:
+            raise BadLine(row.place, "this text has several speakers. Name its recogniser with --format.")
     refuse_interims([(row.place, turn.text) for row, turn in turns], "Mark them with an is_final that is false")
     if not any(JAPANESE.search(turn.text) for _, turn in turns):
         for row, _ in turns:

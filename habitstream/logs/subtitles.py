@@ -7,7 +7,6 @@ from itertools import chain, islice, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from habitstream.japanese.letters import HIRAGANA
 from habitstream.logs.cues import PRINTED, Cue, cues_of, printed_cues
 from habitstream.logs.lines import SOUND, are_speakers, split_label
 from habitstream.logs.log import Log, PlacedTurns
@@ -21,10 +20,9 @@ from habitstream.textfile import Place
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _WORD_TIME = re.compile(r"<\d+:[\d:.]+>")
-_MARKUP = re.compile(r"<r[tp]>[^<>]*|</?[a-z][^<>]*>|<\d+:[\d:.]+>|\{\\[^{}]*\}|\\N", re.IGNORECASE)
+_MARKUP = re.compile(r"<r[tp]>[^<>]*|</?[a-z][^<>]*>|<\d+:[\d:.]+>|\{\\[^{}]*\}|\\N|\x1b\[[\d;]*m", re.IGNORECASE)
 _UNSPOKEN = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]|[♪♬♫][～〜]?")
 _DASH = re.compile(r"(?:[-‐–－](?![\d-])|>>)\s*")  # another speaker
-_BRACKETED_NAME = re.compile(rf"[\[【(（](?![{HIRAGANA}ー]+\W)")  # but not (えー)
 _FIRST_CUES = 50  # by which a file's style is told
 _MOST_CARRIED = 3  # lines
 _LONGEST_RUN = 1_000  # characters
@@ -86,7 +84,7 @@ def _voices(cues: Iterable[Cue], *, labelled: bool) -> Iterator[_Voice]:
 def _split(text: str, labelled: bool) -> tuple[bool, str | None, str]:
     dash = _DASH.match(text)
     text = text[dash.end() :] if dash else text
-    name, rest = split_label(text) if labelled or _BRACKETED_NAME.match(text) else (None, text)
+    name, rest = split_label(text) if labelled or text.startswith(tuple("[【(（")) else (None, text)
     return bool(dash), name, rest.strip()
 
 

@@ -74,6 +74,8 @@ def first(source: object, *names: str) -> Any:
 
 def identifier(source: object, *names: str) -> str | None:
     value = get(source, *names)
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
     return None if value in (None, "") else str(value)
 
 

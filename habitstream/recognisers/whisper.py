@@ -24,7 +24,7 @@ class Whisper(Decoder):
         if get(message, *_SEGMENTS) is None:
             timed = None not in (get(first(message, "words"), "word"), get(first(message, "words"), "start"))
             scored = get(message, "avg_logprob", "no_speech_prob") is not None
-            return get(message, "text") is not None and (scored or (timed and get(message, "duration") is not None))
+            return get(message, "text") is not None and (scored or (timed and get(message, "duration", "language") is not None))
         segments = items(message, *_SEGMENTS)
         if not segments:
             return bool(get(message, "text") == "")
@@ -60,7 +60,8 @@ def _final(segment: Any, elapsed: float) -> Final:
         times = dict(zip(("start", "end"), items(segment, "timestamp"), strict=False)) or segment
         start, end = seconds(times, "start"), seconds(times, "end")
     text = string(segment, "text")
-    if SIGN_OFF.fullmatch(text) and (number(segment, "no_speech_prob") or 0) > _SILENT:
+    invented = SIGN_OFF.fullmatch(text) and (number(segment, "no_speech_prob") or 0) > _SILENT
+    if invented or text.strip() == "[BLANK_AUDIO]":
         text = ""
     words = [
         TimedWord(string(w, "word", "text"), seconds(w, "start"), seconds(w, "end")) for w in items(segment, "words")

@@ -110,6 +110,10 @@ GROWING = ["はい", "はい、そう", "はい、そうです"]
         ("utt001 はい\nutt002 ええ\n", "an id"),
         ("<s> はい </s>\n<s> ええ </s>\n", "a tag"),
         ("silB はい silE\n", "a recogniser's mark"),
+        ("Segment(id=1, text='はい')\n", "console"),
+        ("<|ja|>はい\n", "a recogniser's mark"),
+        ("認識結果: はい\n", "a label"),
+        (jsonl([{"text": "はいええ", "words": [{"speaker": 1}, {"speaker": 2}]}]), "several speakers"),
         ("[Script Info]\nTitle: a\n", "ASS subtitles"),
         ("\n".join(GROWING), "interims"),
         (jsonl({"seq": n, "text": text} for n, text in enumerate(GROWING)), "interims"),
@@ -123,6 +127,11 @@ GROWING = ["はい", "はい、そう", "はい、そうです"]
 def test_what_is_not_understood_is_refused(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read("a.txt", content)
+
+
+def test_a_label_holds_until_the_next_and_a_marked_filler_is_none(read):
+    turns = read("a.srt", srt((0, 1, "佐藤: はい"), (3, 4, "(えー)そう"), (6, 7, "鈴木: ええ"), (9, 10, "(F あの)では")))
+    assert [(turn.user, turn.text) for turn in turns] == [("佐藤", "はい"), ("佐藤", "(えー)そう"), ("鈴木", "ええ"), ("鈴木", "(F あの)では")]
 
 
 def test_a_named_format_is_believed(read):
