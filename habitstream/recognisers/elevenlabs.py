@@ -21,8 +21,9 @@ class ElevenLabs(Decoder):
     @staticmethod
     def _fits(message: Any) -> bool:
         word = first(first(message, "transcripts") or message, "words")
-        is_recording = get(word, "type") in ("word", "spacing", "audio_event")
-        return is_recording or get(message, "message_type") in ("partial_transcript", *_FINALS)
+        if (kind := get(message, "message_type")) is not None:
+            return kind in ("partial_transcript", *_FINALS)
+        return None not in (get(word, "type"), get(word, "text"))
 
     def _read(self, message: Any) -> Iterator[Result]:
         kind = string(message, "message_type", required=False)

@@ -88,7 +88,7 @@ def _count_letters(text: str) -> int:
 def _word(word: Any) -> TimedWord:
     start = number(word, "start_offset", "startOffset", "start_time", "startTime")
     end = number(word, "end_offset", "endOffset", "end_time", "endTime")
-    tag = get(word, "speaker_tag", "speakerTag")
-    speaker = identifier(word, "speaker_label", "speakerLabel") or (str(tag) if tag else None)
+    tag = identifier(word, "speaker_tag", "speakerTag")
+    speaker = identifier(word, "speaker_label", "speakerLabel") or (None if tag == "0" else tag)
     spelling = string(word, "word", required=False).partition("|")[0].strip("▁")  # Japanese words come as 予約|ヨヤク
     return TimedWord(spelling, 0.0 if start is None and end is not None else start, end, speaker)

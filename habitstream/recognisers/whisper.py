@@ -24,7 +24,9 @@ class Whisper(Decoder):
         if get(message, *_SEGMENTS) is None:
             timed = None not in (get(first(message, "words"), "word"), get(first(message, "words"), "start"))
             scored = get(message, "avg_logprob", "no_speech_prob") is not None
-            return get(message, "text") is not None and (scored or (timed and get(message, "duration", "language") is not None))
+            return get(message, "text") is not None and (
+                scored or (timed and get(message, "duration", "language") is not None)
+            )
         segments = items(message, *_SEGMENTS)
         if not segments:
             return bool(get(message, "text") == "")

@@ -130,8 +130,15 @@ def test_what_is_not_understood_is_refused(read, content, cause):
 
 
 def test_a_label_holds_until_the_next_and_a_marked_filler_is_none(read):
-    turns = read("a.srt", srt((0, 1, "佐藤: はい"), (3, 4, "(えー)そう"), (6, 7, "鈴木: ええ"), (9, 10, "(F あの)では")))
-    assert [(turn.user, turn.text) for turn in turns] == [("佐藤", "はい"), ("佐藤", "(えー)そう"), ("鈴木", "ええ"), ("鈴木", "(F あの)では")]
+    turns = read(
+        "a.srt", srt((0, 1, "佐藤: はい"), (3, 4, "(えー)そう"), (6, 7, "鈴木: ええ"), (9, 10, "(F あの)では"))
+    )
+    assert [(turn.user, turn.text) for turn in turns] == [
+        ("佐藤", "はい"),
+        ("佐藤", "(えー)そう"),
+        ("鈴木", "ええ"),
+        ("鈴木", "(F あの)では"),
+    ]
 
 
 def test_a_named_format_is_believed(read):
