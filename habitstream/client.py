@@ -7,7 +7,7 @@ import uuid
 from collections.abc import Iterable
 from types import EllipsisType
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from websockets.exceptions import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketException
 from websockets.frames import CloseCode
@@ -47,7 +47,7 @@ class Client:
         parts = urlsplit(url)
         self._url = parts._replace(
             path=parts.path if parts.path.strip("/") else "/ws",
-            query=parts.query if user is None else urlencode({"user": user}),
+            query=parts.query if user is None else urlencode({"user": user}, quote_via=quote),
         ).geturl()
         self._place = parts.netloc.rpartition("@")[2]
         self._direct = parts.hostname in ("localhost", "127.0.0.1", "::1")

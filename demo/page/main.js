@@ -1,75 +1,167 @@
 // Connects the controls to a link.
 
+import { readAddress, writeAddress } from "./address.js";
+import { byId, element } from "./dom.js";
+import { showForgotten, showHabits } from "./habits.js";
 import { Link } from "./link.js";
-import { Recognition, listen, play } from "./speakers.js";
-import { byId, clear, element, showNotice, showStatus, showUpdate } from "./view.js";
+import { Recognition, listen } from "./microphone.js";
+import { play } from "./sample.js";
+import setup from "./setup.js";
+import { showKeeping, showNotice, showTrouble } from "./status.js";
+import { clearTranscript, copyCleanText, showTurn, showWaiting } from "./transcript.js";
+import { CONNECTING } from "./troubles.js";
 
-// A fragment is never sent to a server, so #user=ID&token=TOKEN stays out of the page's access log.
-const given = new URLSearchParams(location.hash.slice(1));
-const token = given.get("token");
+const box = byId("text");
+let links = []; // earlier ones stay while they have turns to deliver
 let link;
+let token;
+let isStalled = false;
 let speaker = null; // the sample or microphone that is talking
 
-function startOver(user) {
-  speaker?.abort();
-  link?.close();
-  clear();
-  byId("text").value = "";
+const listener = {
+  trouble(trouble) {
+    isStalled = Boolean(trouble?.advice);
+    showTrouble(trouble);
+    listener.waiting();
+  },
+  forgotten: () => showForgotten(true),
+  update(reply, endsTurn) {
+    showTurn(reply, endsTurn);
+    showHabits(reply);
+    if (reply.save_error) showNotice(`That turn is not saved yet. ${reply.save_error}`);
+  },
+  rejected(text, reason) {
+    box.value = text + box.value;
+    showNotice(reason);
+  },
+  waiting() {
+    links = links.filter((other) => other === link || other.waitingTurns.length);
+    const label = (other) => (other.user === link.user ? "waiting" : `waiting, as ${other.user || "nobody"}`);
+    const rows = links.flatMap((other) => other.waitingTurns.map((text) => [text, label(other)]));
+    showWaiting(isStalled && link.openText ? [...rows, [link.openText, "waiting, not ended"]] : rows);
+  },
+};
+
+function startConversation(user) {
+  stopSpeaker();
+  box.value = (link?.openText ?? "") + box.value;
+  link?.retire();
   byId("user").value = user;
-  byId("keeping").textContent = user
-    ? "Counts of short phrases are saved under this id. Transcripts are not."
-    : "Without an id, nothing is saved.";
-  link = new Link(user, token, { status: showStatus, notice: showNotice, update: showUpdate });
+  links.push((link = new Link(byId("user").value, token, listener)));
+  writeAddress(link.user, token);
+  clearTranscript();
+  showHabits({ catchphrases: [], hint: "" });
+  showForgotten(false);
+  listener.trouble(CONNECTING);
+  showKeeping(link.user, setup.records);
+  link.configure(byId("fillers").checked);
+  sendTyped("preview");
 }
 
-/** Makes a button start and stop `talk(signal)`. Only one speaker talks at a time. */
-function toggles(button, talk, prepare = () => {}) {
-  button.setAttribute("aria-pressed", false);
-  button.onclick = async () => {
-    const wasTalking = button.getAttribute("aria-pressed") === "true";
-    speaker?.abort();
-    if (wasTalking) return;
-    prepare();
-    const own = (speaker = new AbortController());
-    own.signal.addEventListener("abort", () => button.setAttribute("aria-pressed", false));
-    button.setAttribute("aria-pressed", true);
-    await talk(own.signal).catch((error) => showNotice(error.message));
-    own.abort();
-  };
+function followAddress() {
+  const given = readAddress();
+  token = given.token;
+  byId("user").readOnly = Boolean(token);
+  // A sample is nobody's speech, so it plays anonymously, which a user's token does not allow.
+  byId("samples").hidden = Boolean(token && given.user);
+  if (link?.user === given.user) link.useToken(token);
+  else startConversation(given.user);
+}
+
+/** Whatever is sent next goes to the id on screen, whether or not the visitor confirmed it. */
+function useShownId() {
+  if (byId("user").value !== link.user) startConversation(byId("user").value.trim());
 }
 
 function sendTyped(type) {
-  speaker?.abort();
-  link.send(type, byId("text").value);
-  if (type !== "preview") byId("text").value = "";
-  byId("text").focus();
+  useShownId();
+  const length = [...(link.openText + box.value)].length;
+  if (length > setup.longestTurn) {
+    const [most, given] = [setup.longestTurn, length].map((number) => number.toLocaleString("en"));
+    showNotice(`A turn is limited to ${most} characters, and this one has ${given}. Shorten it to send it.`);
+    link.send("preview");
+    return;
+  }
+  showNotice("");
+  link.send(type, box.value);
+  if (type !== "preview") box.value = "";
 }
 
-byId("text").oninput = () => sendTyped("preview");
-byId("pause").onclick = () => sendTyped("end_unit");
+/** Makes a button start and stop `talk(speaker)`. Only one speaker talks at a time. */
+function toggles(button, isSample, talk) {
+  button.setAttribute("aria-pressed", false);
+  button.onclick = async () => {
+    const wasTalking = speaker?.button === button;
+    stopSpeaker();
+    if (wasTalking) return;
+    if (isSample) startConversation("");
+    else useShownId();
+    const own = (speaker = { button, isSample, isPaused: false, control: new AbortController() });
+    button.setAttribute("aria-pressed", true);
+    showControls();
+    await talk(own).catch((error) => showNotice(error.message));
+    if (speaker === own) stopSpeaker();
+  };
+}
+
+function stopSpeaker() {
+  speaker?.control.abort();
+  speaker?.button.setAttribute("aria-pressed", false);
+  speaker = null;
+  showControls();
+}
+
+function showControls() {
+  const forSample = speaker?.isPaused ? "Resume" : "Pause";
+  byId("pause").textContent = speaker?.isSample ? forSample : "Mark a pause";
+  byId("pause").disabled = speaker?.isSample === false;
+  byId("end").disabled = Boolean(speaker);
+}
+
+box.oninput = () => {
+  stopSpeaker();
+  sendTyped("preview");
+};
 byId("say").onsubmit = (event) => {
   event.preventDefault();
   sendTyped("end_turn");
+  box.focus();
 };
+byId("pause").onclick = () => {
+  if (speaker) {
+    speaker.isPaused = !speaker.isPaused;
+    showControls();
+  } else {
+    sendTyped("end_unit");
+    box.focus();
+  }
+};
+byId("fillers").onchange = () => {
+  link.configure(byId("fillers").checked);
+  if (!speaker) sendTyped("preview");
+  if (link.openText && !speaker) showNotice("This turn has begun, so the switch takes effect from the next.");
+};
+byId("copy").onclick = copyCleanText;
+byId("user").oninput = stopSpeaker;
+byId("user").onchange = useShownId;
 byId("who").onsubmit = (event) => {
   event.preventDefault();
-  startOver(byId("user").value.trim());
+  startConversation(byId("user").value.trim());
 };
-window.onhashchange = () => location.reload();
+window.onhashchange = followAddress;
+window.onbeforeunload = (event) => {
+  if (links.some((other) => other.waitingTurns.length)) event.preventDefault();
+};
 
 if (Recognition) {
   byId("speak").hidden = false;
   byId("speech-note").textContent =
     "Speak uses your browser's speech recognition, which may send the audio to the browser's maker.";
-  toggles(byId("speak"), (signal) => listen(link, signal));
+  toggles(byId("speak"), false, (own) => listen(link, own.control.signal));
 }
-
-byId("user").readOnly = Boolean(token);
-startOver(given.get("user") ?? "");
-
-// A sample is nobody's speech, so it plays anonymously, which a user's token does not allow.
-byId("samples").hidden = Boolean(token && given.get("user"));
-for (const { name, turns } of await (await fetch("samples.json")).json()) {
+for (const { name, turns } of setup.samples) {
   const button = byId("samples").appendChild(element("button", name));
-  toggles(button, (signal) => play(turns, link, signal), () => startOver(""));
+  toggles(button, true, (own) => play(turns, link, own.control.signal, () => own.isPaused));
 }
+byId("fillers").checked = setup.removesFillers;
+followAddress();

@@ -1,12 +1,13 @@
 """`habitstream serve`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
 from habitstream.cli.options import habit_options, repair_options
+from habitstream.cli.output import check_output
 from habitstream.store import default_store
-from habitstream.stream import HabitStream
 
 default_store_option = click.option(
     "--store",
@@ -21,7 +22,11 @@ default_store_option = click.option(
 @click.command("serve")
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any but a loopback address needs a secret.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 picks a free one.")
+@click.option(
+    "--workers", type=click.IntRange(1, 256), default=1, show_default=True, help="Processes: one for each core."
+)
 @default_store_option
+@click.option("--record", metavar="FILE", help="Add every turn, as it was said, to this log. Only you can read it.")
 @click.option(
     "--secret",
     envvar="HABITSTREAM_SECRET",
@@ -43,6 +48,8 @@ default_store_option = click.option(
 def command(
     host: str,
     port: int,
+    workers: int,
+    record: str | None,
     secret: str | None,
     allow_host: tuple[str, ...],
     allow_origin: tuple[str, ...],
@@ -51,13 +58,11 @@ def command(
     **settings: Any,
 ) -> None:
     """Run the websocket service and its demo page."""
-    import logging
-
     from habitstream.server.access import Access
-    from habitstream.server.process import run
-    from habitstream.server.service import Service
+    from habitstream.server.settings import Settings
+    from habitstream.server.workers import serve
 
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    if record is not None:
+        check_output(Path(record).expanduser())
     access = Access(host, secret, allow_host, allow_origin)
-    with HabitStream(**settings) as stream:
-        run(Service(stream, access, max_connections, idle_seconds), host, port, click.echo)
+    serve(Settings(settings, access, max_connections, idle_seconds, record), host, port, workers, click.echo)

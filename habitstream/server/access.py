@@ -3,6 +3,7 @@
 import hmac
 import ipaddress
 import re
+import secrets
 import time
 from collections.abc import Iterable
 from http import HTTPStatus
@@ -14,8 +15,10 @@ from habitstream.errors import InputError
 
 _SECRET = re.compile("[!-~]{16,}")  # what a header carries unchanged
 _AUTHORITY = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::\d+)?", re.ASCII)
-_TOKEN = re.compile(r"(\d{1,12})\.[0-9a-f]{64}", re.ASCII)
+_TOKEN = re.compile(r"(?P<stamp>(?P<expiry>\d{1,12})(?:-\w{1,64})?)\.[0-9a-f]{64}", re.ASCII)
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP")
+
+Holder = tuple[str, str]  # a user by their id, or an anonymous visitor by their token
 
 
 class Refusal(Exception):
@@ -27,8 +30,12 @@ class Refusal(Exception):
 
 
 def make_token(secret: str, user: str | None, lifetime: float = 3600) -> str:
-    """Return a token that lets a browser connect as this one user, for `lifetime` seconds. None is anonymous."""
-    return _sign(secret, user, int(time.time() + lifetime))
+    """Return a token that lets a browser connect as this one user, for `lifetime` seconds.
+
+    None is an anonymous visitor. Make a token for each, since every token has its own limit on connections.
+    """
+    expiry = int(time.time() + lifetime)
+    return _sign(secret, user, f"{expiry}-{secrets.token_hex(8)}" if user in (None, "") else str(expiry))
 
 
 class Access:
@@ -65,26 +72,34 @@ class Access:
             if origin not in self._origins and origin not in (f"http://{authority}", f"https://{authority}"):
                 raise Refusal(HTTPStatus.FORBIDDEN, "Pages of this origin are not allowed. Add it with --allow-origin.")
 
-    def check_user(self, headers: Headers, user: str | None, token: str | None) -> bool:
-        """Refuse a caller who may not speak as `user`. Return whether they may speak as anyone."""
-        if not self._secret:
-            return True
-        scheme, _, bearer = ",".join(headers.get_all("Authorization")).partition(" ")
-        if scheme.lower() == "bearer":
-            if hmac.compare_digest(_encoded(bearer), _encoded(self._secret)):
-                return True
-            token = token or bearer
-        parts = _TOKEN.fullmatch(token or "")
-        if not parts or not hmac.compare_digest(parts[0], _sign(self._secret, user, int(parts[1]))):
+    def check_secret(self, headers: Headers) -> None:
+        """Refuse a caller who may not speak as anyone."""
+        if not self._is_trusted(headers):
+            raise Refusal(HTTPStatus.UNAUTHORIZED, "Send the secret as a bearer token.")
+
+    def check_user(self, headers: Headers, user: str | None, token: str | None) -> Holder | None:
+        """Refuse a caller who may not speak as `user`. Return whose token vouches for them, unless the secret does."""
+        if not self._secret or self._is_trusted(headers):
+            return None
+        parts = _TOKEN.fullmatch(token or _bearer(headers))
+        if not parts or not hmac.compare_digest(parts[0], _sign(self._secret, user, parts["stamp"])):
             raise Refusal(HTTPStatus.UNAUTHORIZED, "Send the secret as a bearer token, or this user's token.")
-        if int(parts[1]) < time.time():
+        if int(parts["expiry"]) < time.time():
             raise Refusal(HTTPStatus.UNAUTHORIZED, "The token has expired.")
-        return False
+        return ("visitor", parts["stamp"]) if user is None else ("user", user)
+
+    def _is_trusted(self, headers: Headers) -> bool:
+        return not self._secret or hmac.compare_digest(_encoded(_bearer(headers)), _encoded(self._secret))
 
 
-def _sign(secret: str, user: str | None, expiry: int) -> str:
-    signature = hmac.digest(_encoded(secret), _encoded(f"{expiry}.{'' if user is None else user}"), "sha256")
-    return f"{expiry}.{signature.hex()}"
+def _bearer(headers: Headers) -> str:
+    scheme, _, credential = ",".join(headers.get_all("Authorization")).partition(" ")
+    return credential if scheme.lower() == "bearer" else ""
+
+
+def _sign(secret: str, user: str | None, stamp: str) -> str:
+    signature = hmac.digest(_encoded(secret), _encoded(f"{stamp}.{'' if user is None else user}"), "sha256")
+    return f"{stamp}.{signature.hex()}"
 
 
 def _encoded(text: str) -> bytes:

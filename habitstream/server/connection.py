@@ -1,6 +1,7 @@
 """One socket, on the sans-I/O layer of `websockets`.
 
-A message is answered in the callback that read it. With no task to wake, that costs less than the asyncio layer does.
+A message is answered in the callback that read it. With no task to wake, that takes under half the CPU of the
+library's asyncio layer, which the service cannot spare: see docs/service.md.
 """
 
 import asyncio
@@ -16,7 +17,6 @@ from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from habitstream.server.conversation import Conversation, Steps
-from habitstream.store.writer import Receipt
 
 MAX_FRAME_BYTES = 1024 * 1024  # a larger message is not even read: it ends the connection
 IDLE_CLOSE_CODE = 4408
@@ -49,7 +49,7 @@ class Connection(asyncio.BufferedProtocol):
         self._fragments = bytearray()
         self._is_text = False
         self._inbox: deque[tuple[bytes, bool]] = deque()
-        self._steps: Steps | None = None  # of the answer to the inbox's first message
+        self._steps: Steps[bytes] | None = None  # of the answer to the inbox's first message
         self.busy = False  # a step is due, or the store is awaited
         self._blocked = False  # the client is not reading
         self._heard = self._pinged = self._loop.time()
@@ -61,6 +61,8 @@ class Connection(asyncio.BufferedProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._protocol.receive_eof()
+        # A traceback would keep what was being read, up to a whole frame, until garbage is next collected.
+        self._protocol.parser_exc = self._protocol.handshake_exc = None
         self._lost(self)
 
     def get_buffer(self, sizehint: int) -> memoryview:
@@ -138,24 +140,11 @@ class Connection(asyncio.BufferedProtocol):
             self.busy = bool(self._inbox)
         self._flush()
         if awaited:
-            self._step_after(awaited)
+            awaited.add_done_callback(lambda _: self._step())
         elif self.busy and (took := self._loop.time() - started) > _LONG_STEP_SECONDS:
             self._loop.call_later(took, self._step)
         elif self.busy:
             self._loop.call_soon(self._step)
-
-    def _step_after(self, receipt: Receipt) -> None:
-        def resume() -> None:
-            if not timer.cancelled():
-                timer.cancel()
-                self._step()
-
-        def wake(_: object) -> None:
-            with suppress(RuntimeError):  # the loop has closed
-                self._loop.call_soon_threadsafe(resume)
-
-        timer = self._loop.call_later(receipt.patience, resume)
-        receipt.add_done_callback(wake)
 
     def _flush(self) -> None:
         transport, chunks = self._transport, self._protocol.data_to_send()

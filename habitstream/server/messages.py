@@ -11,9 +11,12 @@ from habitstream.session import Session, checked_label
 from habitstream.update import Update
 
 MAX_MESSAGE_BYTES = 128 * 1024  # holds the longest turn, even with every character escaped
-_TYPES = ("preview", "feed", "end_unit", "end_turn", "configure")
+MAX_PROTECTED_WORDS = 5_000
+TYPES = ("preview", "feed", "end_unit", "end_turn", "configure")
 _SETTINGS = ("caution", "protect", "remove_fillers")
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+Fields = dict[str, Any]
 
 
 class Message(NamedTuple):
@@ -35,8 +38,8 @@ def parse(data: bytes, is_json: bool) -> Message:
     if not isinstance(fields, dict):
         raise InputError('A message must be an object, such as {"type": "feed", "text": "はい"}.')
     kind, text = fields.get("type"), fields.get("text")
-    if kind not in _TYPES:
-        raise InputError(f'"type" must be one of {", ".join(_TYPES)}.')
+    if kind not in TYPES:
+        raise InputError(f'"type" must be one of {", ".join(TYPES)}.')
     if kind == "configure":
         return Message(kind, "", settings=_settings(fields))
     if text is None and kind in ("end_unit", "end_turn"):
@@ -48,36 +51,23 @@ def parse(data: bytes, is_json: bool) -> Message:
     return Message(kind, text, checked_label(fields.get("topic"), "topic"), checked_label(fields.get("id"), "turn id"))
 
 
-def _settings(fields: dict[str, Any]) -> dict[str, Any]:
+def _settings(fields: Fields) -> Fields:
     """Return the arguments of `configure`. A misspelt one is refused, since ignoring it could cost a word."""
     settings = {name: value for name, value in fields.items() if value is not None or name == "caution"}
     del settings["type"]
     if not settings.keys() <= set(_SETTINGS):
         raise InputError(f"configure takes only {', '.join(_SETTINGS)}.")
-    if not isinstance(settings.get("protect", []), list):
-        raise InputError('"protect" must be a list of words.')
+    words = settings.get("protect", [])
+    if not isinstance(words, list) or len(words) > MAX_PROTECTED_WORDS:
+        raise InputError(f'"protect" must be a list of words, {MAX_PROTECTED_WORDS:,} at most.')
     return settings
 
 
-def encoded_habits(session: Session, is_json: bool) -> bytes:
-    return encode({"catchphrases": list(map(vars, session.catchphrases())), "hint": session.style_hint()}, is_json)
+def habit_fields(session: Session) -> Fields:
+    return {"catchphrases": list(map(vars, session.catchphrases())), "hint": session.style_hint()}
 
 
-def joined(first: bytes, second: bytes, is_json: bool) -> bytes:
-    """Merge two encoded objects of under 16 fields in all. Habits are most of a reply, and seldom change."""
-    if is_json:
-        return first[:-1] + b"," + second[1:]
-    return bytes([first[0] + (second[0] & 0x0F)]) + first[1:] + second[1:]  # a small map's first byte holds its size
-
-
-def update_fields(updates: list[Update]) -> dict[str, Any]:
-    """Return the last of one message's updates, with the phrases gained and lost over them all."""
-    update = updates[-1]
-    moved: dict[str, bool] = {}
-    for step in updates:
-        for phrase in step.gained + step.lost:
-            if moved.pop(phrase, None) is None:
-                moved[phrase] = phrase in step.gained
+def turn_fields(update: Update) -> Fields:
     return {
         "type": "update",
         "raw": update.raw,
@@ -88,12 +78,12 @@ def update_fields(updates: list[Update]) -> dict[str, Any]:
             for span in update.removed
         ],
         "pauses": update.pauses,
-        "gained": [phrase for phrase, gained in moved.items() if gained],
-        "lost": [phrase for phrase, gained in moved.items() if not gained],
+        "gained": update.gained,
+        "lost": update.lost,
     }
 
 
-def encode(reply: dict[str, Any], is_json: bool) -> bytes:
+def encode(reply: Fields, is_json: bool) -> bytes:
     # A lone surrogate, as JavaScript makes by slicing an emoji, goes back as a JSON escape. msgpack has no form for it.
     if is_json:
         return _to_json(reply).encode(errors="backslashreplace")

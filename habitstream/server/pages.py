@@ -7,7 +7,9 @@ from websockets.datastructures import Headers
 from websockets.http11 import Response
 
 from habitstream.files import bundled
-from habitstream.logs import read_logs
+from habitstream.logs import Turn, read_logs
+from habitstream.server.conversation import MAX_TURN_CHARACTERS
+from habitstream.server.settings import Settings
 
 JSON = "application/json"
 TEXT = "text/plain"
@@ -29,19 +31,27 @@ def response(content_type: str, text: str, status: HTTPStatus = HTTPStatus.OK) -
     return Response(status.value, status.phrase, Headers(headers), body)
 
 
-def demo_pages() -> dict[str, tuple[str, str]]:
+def sample_conversations() -> dict[str, list[Turn]]:
+    logs = sorted((bundled("demo") / "conversations").glob("*.jsonl"))
+    return {log.stem.lstrip("0123456789-"): list(read_logs([log], encoding="utf-8")) for log in logs}
+
+
+def demo_pages(settings: Settings) -> dict[str, tuple[str, str]]:
     """Return the content type and text at each path. They are read once, so no request reaches the file system."""
-    demo = bundled("demo")
     pages = {
         f"/{file.name}": (_TYPES[file.suffix], file.read_text(encoding="utf-8"))
-        for file in (demo / "page").iterdir()
+        for file in (bundled("demo") / "page").iterdir()
         if file.suffix in _TYPES
     }
     samples = [
-        {
-            "name": log.stem.lstrip("0123456789-"),
-            "turns": [{"text": turn.text, "topic": turn.topic} for turn in read_logs([log], encoding="utf-8")],
-        }
-        for log in sorted((demo / "conversations").glob("*.jsonl"))
+        {"name": name, "turns": [{"text": turn.text, "topic": turn.topic} for turn in turns]}
+        for name, turns in sample_conversations().items()
     ]
-    return {**pages, "/": pages["/index.html"], "/samples.json": (JSON, json.dumps(samples, ensure_ascii=False))}
+    setup = {
+        "samples": samples,
+        "longestTurn": MAX_TURN_CHARACTERS,
+        "removesFillers": settings.stream["remove_fillers"],
+        "records": settings.record is not None,
+    }
+    # A module, so that the page never runs without it.
+    return pages | {"/": pages["/index.html"], "/setup.js": (_TYPES[".js"], f"export default {json.dumps(setup)};")}

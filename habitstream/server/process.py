@@ -1,43 +1,61 @@
-"""The service as a process of its own: signals, open files and the garbage collector."""
+"""The service as a process of its own: its log, signals and open files."""
 
 import asyncio
-import gc
+import logging
+import multiprocessing
 import signal
+import socket
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from types import FrameType
 
-from habitstream.errors import InputError, StoreError
+from habitstream.errors import StoreError
+from habitstream.logs.recorder import Recorder
+from habitstream.server.metrics import Metrics
+from habitstream.server.pauses import short_pauses, warm_up
 from habitstream.server.service import MAX_VISITORS, Service
+from habitstream.server.settings import Settings
+from habitstream.stream import HabitStream
 
 
-def run(service: Service, host: str, port: int, announce: Callable[[str], None]) -> None:
-    """Serve until SIGTERM or SIGINT."""
-    _allow_open_files(service.max_connections + 2 * MAX_VISITORS)
-    with service.stream.session() as session:  # so that no caller waits for the dictionary to load
-        session.feed("はい、かしこ、かしこまりました")
-        session.end_turn()
+def on_stop_signal(handler: Callable[[int, FrameType | None], object] | signal.Handlers) -> None:
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, handler)
+
+
+@contextmanager
+def opened(settings: Settings, metrics: Metrics) -> Iterator[Service]:
+    """Build the service. When the block ends, save and record what still waits."""
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    with (
+        HabitStream(**settings.stream) as stream,
+        nullcontext() if settings.record is None else Recorder(settings.record) as recorder,
+    ):
+        yield Service(stream, settings, metrics, recorder)
+
+
+def run(service: Service, sockets: list[socket.socket], ready: Callable[[], None]) -> None:
+    """Serve until SIGTERM or SIGINT, or until the process that started this worker is gone."""
+    _allow_open_files(service.settings.max_connections + 2 * MAX_VISITORS)
+    warm_up(service.stream)
     with suppress(StoreError):  # a store that cannot be read is logged now, not at the first caller
         service.stream.export("habitstream")
-    gc.freeze()
-    with suppress(KeyboardInterrupt):
-        asyncio.run(_serve(service, host, port, announce))
+    asyncio.run(_serve(service, sockets, ready))
 
 
-async def _serve(service: Service, host: str, port: int, announce: Callable[[str], None]) -> None:
-    stop = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        with suppress(NotImplementedError):  # Windows
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    try:
-        async with service.listening(host, port) as bound:
-            address = f"[{host}]:{bound}" if ":" in host else f"{host}:{bound}"
-            announce(
-                f"Demo page:  http://{address}/\nWebsocket:  ws://{address}/ws\nProfiles:   {service.stream.store_name}"
-            )
+async def _serve(service: Service, sockets: list[socket.socket], ready: Callable[[], None]) -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    on_stop_signal(lambda *_: loop.call_soon_threadsafe(stop.set))
+    if parent := multiprocessing.parent_process():
+        loop.add_reader(parent.sentinel, stop.set)
+    with short_pauses():
+        async with service.listening(sockets):
+            ready()
             await stop.wait()
-    except OSError as error:
-        raise InputError(f"Cannot listen on {host} port {port}: {error.strerror}. Check --host and --port.") from None
+            on_stop_signal(signal.SIG_IGN)  # a worker may get two, and must still save what waits
+            if parent:
+                loop.remove_reader(parent.sentinel)
 
 
 def _allow_open_files(needed: int) -> None:

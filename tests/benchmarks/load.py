@@ -1,4 +1,4 @@
-"""Reply times of the service beside a bare `websockets` echo server's, under the same load. It needs Linux.
+"""The service's CPU, reply times and memory, beside a bare `websockets` echo server's. It needs Linux.
 
 Every connection is a user of its own, who sends five interims a second and ends a turn every five seconds. Messages
 leave on schedule whether or not replies have come, so a stall counts against every message that it delays.
@@ -6,6 +6,7 @@ leave on schedule whether or not replies have come, so a stall counts against ev
 
 import argparse
 import gc
+import heapq
 import json
 import os
 import random
@@ -18,19 +19,23 @@ import time
 from collections import deque
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from websockets.client import ClientProtocol
-from websockets.frames import Frame, Opcode
+from websockets.frames import Opcode
 from websockets.uri import parse_uri
 
+from habitstream import HabitStream
 from habitstream.files import bundled
 from habitstream.logs import read_logs
-from tests.service.running import Server
+from tests.service.running import Server, ask
 from tests.shared import SHARED, scorer, speech_turns
 
 TURN_SECONDS = 5
 INTERIMS = 25  # in a turn
 WARM_UP_SECONDS = 5
+MEMORY_SAMPLES = 10
+NEW_WORD_TURNS = 100_000
 ECHO_SERVER = """
 import asyncio, websockets
 async def echo(websocket):
@@ -44,6 +49,11 @@ asyncio.run(main())
 """
 
 
+class Figures(NamedTuple):
+    cpu: float  # microseconds a message
+    p99: float  # milliseconds
+
+
 class Caller:
     def __init__(self, server, query):
         self.socket = socket.create_connection(("127.0.0.1", server.port))
@@ -54,6 +64,12 @@ class Caller:
         self.receive()
         while not self.receive(read=True):
             pass
+
+    def send(self, message):
+        self.protocol.send_text(json.dumps(message, ensure_ascii=False).encode())
+        (data,) = self.protocol.data_to_send()
+        self.unanswered.append(time.perf_counter())
+        self.socket.sendall(data)
 
     def receive(self, read=False):
         if read:
@@ -71,83 +87,134 @@ def spoken_turns():
     return [turn.text for turn in read_logs(sorted((bundled("demo") / "conversations").glob("*.jsonl")))]
 
 
-def schedule(connections, seconds):
-    """Return (when, connection, frame) for every message, in order of time."""
-    texts, generator, plan = spoken_turns(), random.Random(0), []
-    for connection in range(connections):
-        start, first = generator.uniform(-TURN_SECONDS, 0), generator.randrange(len(texts))
+def schedule(texts, connections, seconds):
+    """Yield (when, connection, message) for every message, in order of time."""
+
+    def talk(connection, start, first):
         for turn in count():
-            if (begins := start + turn * TURN_SECONDS) > seconds:
-                break
             text = texts[(first + turn) % len(texts)]
-            messages = [{"type": "preview", "text": text[: len(text) * n // INTERIMS + 1]} for n in range(INTERIMS)]
-            messages.append({"type": "end_turn", "text": text, "id": str(turn)})
-            for number, message in enumerate(messages):
-                if 0 <= (when := begins + min(number, INTERIMS - 0.5) * TURN_SECONDS / INTERIMS) < seconds:
-                    frame = Frame(Opcode.TEXT, json.dumps(message, ensure_ascii=False).encode())
-                    plan.append((when, connection, frame.serialize(mask=True)))
-    return sorted(plan)
+            for number in range(INTERIMS + 1):
+                if (when := start + TURN_SECONDS * (turn + min(number, INTERIMS - 0.5) / INTERIMS)) >= seconds:
+                    return
+                if when >= 0 and number < INTERIMS:
+                    yield when, connection, {"type": "preview", "text": text[: len(text) * number // INTERIMS + 1]}
+                elif when >= 0:
+                    yield when, connection, {"type": "end_turn", "text": text, "id": str(turn)}
+
+    chance = random.Random(0)
+    return heapq.merge(
+        *(talk(n, chance.uniform(-TURN_SECONDS, 0), chance.randrange(len(texts))) for n in range(connections))
+    )
 
 
 def usage(server):
-    """Return the server's CPU seconds so far, and its megabytes of memory, less mapped files such as the dictionary."""
-    process = Path(f"/proc/{server.process.pid}")
-    ticks = (process / "stat").read_text().rpartition(")")[2].split()[11:13]
-    _, resident, mapped, *_ = map(int, (process / "statm").read_text().split())
-    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK"), (resident - mapped) * resource.getpagesize() / 1e6
+    """Return the CPU seconds so far, and the megabytes of memory less mapped files such as the dictionary."""
+    seconds = megabytes = 0
+    for process in (Path(f"/proc/{pid}") for pid in [server.process.pid, *server.children()]):
+        ticks = (process / "stat").read_text().rpartition(")")[2].split()[11:13]
+        _, resident, mapped, *_ = map(int, (process / "statm").read_text().split())
+        seconds += sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+        megabytes += (resident - mapped) * resource.getpagesize() / 1e6
+    return seconds, megabytes
 
 
-def measure(name, server, plan, options):
+def measure(name, server, texts, options):
     callers = [Caller(server, "" if options.anonymous else f"user=caller-{n}") for n in range(options.connections)]
     by_descriptor, poller = {caller.socket.fileno(): caller for caller in callers}, select.epoll()
     for descriptor in by_descriptor:
         poller.register(descriptor, select.EPOLLIN)
-    times, samples, errors, deferred, sent, answered = [], [], 0, 0, 0, 0
+    end = WARM_UP_SECONDS + options.seconds
+    plan = schedule(texts, options.connections, end)
+    due, times, samples, errors, waiting = next(plan), [], [], 0, 0
     start = time.perf_counter()
-    while answered < len(plan) and (now := time.perf_counter() - start) < plan[-1][0] + 30:
-        if now > WARM_UP_SECONDS + len(samples) * options.seconds / 4:
+    while (due or waiting) and (now := time.perf_counter() - start) < end + 30:
+        if now > WARM_UP_SECONDS + len(samples) * options.seconds / MEMORY_SAMPLES:
             samples.append(usage(server))
-        while sent < len(plan) and plan[sent][0] <= now:
-            _, connection, frame = plan[sent]
-            callers[connection].unanswered.append(time.perf_counter())
-            callers[connection].socket.sendall(frame)
-            sent += 1
+        while due and due[0] <= now:
+            callers[due[1]].send(due[2])
+            due, waiting = next(plan, None), waiting + 1
         for descriptor, _ in poller.poll(0.001):
             caller = by_descriptor[descriptor]
             for frame in caller.receive(read=True):
                 if frame.opcode is Opcode.TEXT:
-                    answered += 1
+                    waiting -= 1
                     errors += frame.data.startswith(b'{"type":"error"') or b'"save_error":"' in frame.data
-                    deferred += b'"deferred":true' in frame.data
                     if (asked := caller.unanswered.popleft()) > start + WARM_UP_SECONDS:
                         times.append(1000 * (time.perf_counter() - asked))
-    samples = [*samples[:4], usage(server)]
+    samples = [*samples[:MEMORY_SAMPLES], usage(server)]
     for caller in callers:
         caller.socket.close()
     if len(times) < 2:
-        raise SystemExit(f"{name} answered only {answered:,} of {len(plan):,} messages")
-    cuts, cpu = statistics.quantiles(times, n=100), samples[-1][0] - samples[0][0]
+        raise SystemExit(f"{name} left {waiting:,} messages unanswered")
+    cuts, cpu = statistics.quantiles(times, n=100), 1e6 * (samples[-1][0] - samples[0][0]) / len(times)
     print(
-        f"{name:12} {len(times):,} replies, {errors + len(plan) - answered} errors, "
-        f"{deferred / answered:.0%} deferred, p50 {cuts[49]:.2f} ms, "
-        f"p99 {cuts[98]:.2f} ms, slowest {max(times):.0f} ms, {1e6 * cpu / len(times):.0f} µs of CPU each, "
-        f"memory by quarter {' '.join(f'{memory:.0f}' for _, memory in samples)} MB"
+        f"{name:12} {len(times):,} replies, {errors + waiting} errors, {cpu:.0f} µs of CPU each, "
+        f"p50 {cuts[49]:.2f} ms, p99 {cuts[98]:.2f} ms, slowest {max(times):.0f} ms, "
+        f"memory by tenth {' '.join(f'{memory:.0f}' for _, memory in samples)} MB"
     )
-    return cuts[98]
+    return Figures(cpu, cuts[98])
+
+
+def sessions_alone(texts, options):
+    """Return the microseconds of CPU that a message of the same load costs in a session, with no network or store."""
+    stream, spent, timed = HabitStream(), 0.0, 0
+    sessions = [stream.session() for _ in range(options.connections)]
+    for when, connection, message in schedule(texts, options.connections, WARM_UP_SECONDS + min(options.seconds, 20)):
+        session, started = sessions[connection], time.thread_time()
+        if message["type"] == "preview":
+            session.preview(message["text"])
+        else:
+            session.feed(message["text"])
+            session.end_turn()
+        if when > WARM_UP_SECONDS:
+            spent, timed = spent + time.thread_time() - started, timed + 1
+    return 1e6 * spent / timed
+
+
+def compare(server, options):
+    texts = spoken_turns()
+    with Server(program=("-c", ECHO_SERVER)) as echo_server:
+        echo = measure("echo", echo_server, texts, options)
+    service = measure("habitstream", server, texts, options)
+    print(f"CPU is {service.cpu / echo.cpu:.2f} times the echo server's, and p99 {service.p99 / echo.p99:.1f} times")
+    print(f"The sessions alone take {sessions_alone(texts, options):.0f} µs of CPU a message")
+
+
+def say_new_words(server):
+    """Fill every cache, and one user's profile, with turns of random kanji and kana."""
+    chance, memory = random.Random(0), [usage(server)[1]]
+    scripts = [[chr(code) for code in range(*ends)] for ends in [(0x3041, 0x3094), (0x30A1, 0x30F4), (0x4E00, 0x9FA0)]]
+    with server.connect("user=new-words") as websocket:
+        for turn in range(1, NEW_WORD_TURNS + 1):
+            words = ("".join(chance.choices(chance.choice(scripts), k=chance.randint(1, 4))) for _ in range(10))
+            text = "".join(word + chance.choice(["", "の", "を", "、", f"、{word}"]) for word in words)
+            assert ask(websocket, "end_turn", text)["saved"]
+            if turn % (NEW_WORD_TURNS // MEMORY_SAMPLES) == 0:
+                memory.append(usage(server)[1])
+    print(f"{NEW_WORD_TURNS:,} turns of new words: memory by tenth {' '.join(f'{size:.0f}' for size in memory)} MB")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--connections", type=int, default=1000)
-    parser.add_argument("--seconds", type=int, default=60, help=f"for each server, after {WARM_UP_SECONDS} to warm up")
+    parser.add_argument("--seconds", type=int, help=f"for each server, after {WARM_UP_SECONDS} to warm up: 60")
     parser.add_argument("--anonymous", action="store_true", help="save nothing")
     parser.add_argument("--store", help="the default is a temporary SQLite file")
+    parser.add_argument("--workers", type=int, default=1)
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--memory", action="store_true", help="load the service alone, for ten minutes")
+    instead.add_argument("--new-words", action="store_true", help="show its memory on words that it has never seen")
     options = parser.parse_args()
+    options.seconds = options.seconds or (600 if options.memory else 60)
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    plan = schedule(options.connections, WARM_UP_SECONDS + options.seconds)
     gc.disable()  # a pause here would count against the servers
-    with Server(program=("-c", ECHO_SERVER)) as server:
-        echo = measure("echo", server, plan, options)
-    with tempfile.TemporaryDirectory() as folder, Server("--store", options.store or folder) as server:
-        service = measure("habitstream", server, plan, options)
-    print(f"p99 is {service / echo:.1f} times the echo server's")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server("--store", options.store or folder, "--workers", options.workers) as server,
+    ):
+        if options.new_words:
+            say_new_words(server)
+        elif options.memory:
+            measure("habitstream", server, spoken_turns(), options)
+        else:
+            compare(server, options)

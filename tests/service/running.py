@@ -76,6 +76,11 @@ class Server:
         response = connection.getresponse()
         return response.status, response.read().decode()
 
+    def children(self):
+        """Return the ids of the processes that it started."""
+        found = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True, text=True)
+        return list(map(int, found.stdout.split()))
+
     def stop(self):
         """Send SIGTERM, and return the exit status."""
         if not self.process.stdout.closed:

@@ -1,4 +1,5 @@
 from contextlib import ExitStack
+from urllib.parse import urlencode
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -49,9 +50,17 @@ def test_a_proxy_needs_a_secret(server, guarded):
     assert guarded.get("/", X_Forwarded_Host="speech.example")[0] == 200
 
 
-@pytest.mark.parametrize("query", ["user=" + "x" * 1001, "user=%93%63%92%86"])
+@pytest.mark.parametrize(
+    "query", ["user=" + "x" * 1001, "user=%93%63%92%86", "user=+8190", "user=taro+shop@example.com"]
+)
 def test_a_bad_user_id_is_refused(server, query):
     assert status(server, query) == 400
+
+
+def test_an_encoded_plus_is_a_plus_and_a_form_encoded_space_a_space(guarded):
+    for user in ("+8190", "山田 太郎", "taro+shop@example.com"):
+        assert status(guarded, urlencode({"user": user, "token": make_token(SECRET, user)})) == 101
+    assert "%2B" in guarded.get("/ws?user=+8190")[1]
 
 
 @pytest.mark.parametrize(
@@ -102,6 +111,22 @@ def test_one_token_cannot_take_all_the_connections(guarded):
         assert status(guarded, query) == 429
         assert status(guarded, "user=greedy", **bearer(SECRET)) == 101
     eventually(lambda: status(guarded, query) == 101)
+
+
+def test_each_anonymous_visitor_has_a_limit_of_their_own(guarded):
+    greedy, other = (make_token(SECRET, None) for _ in range(2))
+    with ExitStack() as held:
+        for _ in range(16):
+            held.enter_context(guarded.connect(f"token={greedy}"))
+        assert [status(guarded, f"token={token}") for token in (greedy, other)] == [429, 101]
+        assert status(guarded, f"token={greedy.replace('-', '-0')}") == 401
+
+
+def test_metrics_need_the_secret(server, guarded):
+    assert server.get("/metrics")[0] == guarded.get("/metrics", Authorization=f"Bearer {SECRET}")[0] == 200
+    assert guarded.get("/metrics")[0] == 401
+    assert guarded.get("/metrics", Authorization=f"Bearer {make_token(SECRET, None)}")[0] == 401
+    assert server.get("/metrics", Host="other.example")[0] == 403
 
 
 def test_a_secret_does_not_open_it_to_any_site(guarded):

@@ -1,9 +1,11 @@
 import dataclasses
 import json
+import random
 import signal
 import socket
 import threading
 from contextlib import ExitStack, suppress
+from itertools import pairwise
 
 import msgpack
 import pytest
@@ -79,6 +81,8 @@ BAD_MESSAGES = [
     ('{"type": "configure", "protected": ["はい"]}', "takes only"),
     ('{"type": "configure", "caution": 1, "protect": {"はい": 1}}', "list of words"),
     ('{"type": "configure", "caution": "1"}', "caution"),
+    (json.dumps({"type": "configure", "protect": ["a"] * 5001}), "5,000 at most"),
+    ('{"type": "configure", "caution": 1, "protect": [1]}', "protected word"),
     (" " * 500_000, "128 KiB"),
 ]
 
@@ -100,6 +104,31 @@ def test_odd_text_and_fragmented_messages_come_back_whole(server):
         assert ask(websocket, "end_turn", 'a\x00\ud83d"\\\n', id="\ud83d")["raw"] == 'a\x00\ud83d"\\\n'
         websocket.send(['{"type": "feed", ', '"text": "は', 'い"}'])
         assert json.loads(websocket.recv(20))["raw"] == "はい"
+
+
+def test_an_emoji_split_anywhere_shifts_no_offset(server):
+    said, chance = f"🙂🙂{REPAIR}。𠮷野です🙂", random.Random(0)
+    halves = memoryview(said.encode("utf-16-le")).cast("H")  # what JavaScript slices
+    with server.connect() as websocket:
+        for _ in range(20):
+            ends = sorted(chance.sample([1, 2, 3, 20, 21, 22, 26], 4))
+            for start, end in pairwise([0, *ends, len(halves)]):
+                for kind in ("preview", chance.choice(["feed", "end_unit"])):
+                    reply = ask(websocket, kind, "".join(map(chr, halves[start:end])))
+                    assert all(reply["raw"][span["start"] : span["end"]] == span["text"] for span in reply["removed"])
+            reply = ask(websocket, "end_turn")
+            assert (reply["raw"], reply["removed"][0]["start"]) == (said, 5)
+        ask(websocket, "feed", "はい\ud83d")
+        assert [ask(websocket, "end_turn")["raw"] for _ in range(2)] == ["はい\ud83d", ""]
+
+
+def test_an_interim_said_again_shows_what_changed_between(server):
+    with server.connect() as websocket:
+        assert [ask(websocket, "preview", REPAIR)["text"] for _ in range(2)] == [REPAIRED] * 2
+        assert ask(websocket, "configure", caution=1, protect=["予約"])["raw"] == ""
+        assert ask(websocket, "preview", REPAIR)["text"] == REPAIR
+        ask(websocket, "feed", "あ、")
+        assert ask(websocket, "preview", REPAIR)["text"] == f"あ、{REPAIR}"
 
 
 def test_a_message_past_the_hard_limit_ends_the_connection(server):
@@ -164,28 +193,19 @@ def test_long_work_gives_way_to_other_connections(server):
                 slow.recv(0)
 
 
-@pytest.mark.parametrize("crowd", [50, 250])
-def test_only_in_a_crowd_are_interims_deferred_and_turns_never_are(server, crowd):
-    session, replies = HabitStream(habits=False).session(), []
+def test_in_a_crowd_every_interim_is_cleaned(server):
+    session = HabitStream(habits=False).session()
     with ExitStack() as held:
-        callers = [held.enter_context(server.connect()) for _ in range(crowd)]
-        for websocket in callers:
-            ask(websocket, "preview", REPAIR)
-        texts = [f"{REPAIR}。{number}番の部屋は、駅の近くの、駅の近くのホテルです" for number in range(crowd)]
+        callers = [held.enter_context(server.connect()) for _ in range(250)]
+        texts = [f"{number}番です。{REPAIR}" for number in range(len(callers))]
         server.process.send_signal(signal.SIGSTOP)  # so that all arrive at once
         try:
             for websocket, text in zip(callers, texts, strict=True):
                 websocket.send(json.dumps({"type": "preview", "text": text}))
-                websocket.send(json.dumps({"type": "end_turn", "text": text}))
         finally:
             server.process.send_signal(signal.SIGCONT)
         for websocket, text in zip(callers, texts, strict=True):
-            interim, final = (json.loads(websocket.recv(20)) for _ in range(2))
-            clean = session.preview(text).text
-            assert interim["text"] == (text.replace(REPAIR, REPAIRED) if "deferred" in interim else clean)
-            assert (interim["raw"], final["text"]) == (text, clean)
-            replies.append(interim)
-    assert any("deferred" in reply for reply in replies) == (crowd > 200)
+            assert json.loads(websocket.recv(20))["text"] == session.preview(text).text != text
 
 
 def test_connections_and_idle_time_are_limited(tmp_path):
