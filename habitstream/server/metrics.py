@@ -26,6 +26,8 @@ Row = MutableSequence[float]
 
 
 def shared_rows(workers: int) -> list[Row]:
+    if workers == 1:  # so that the plain service needs no shared memory
+        return [[0.0] * _WIDTH]
     return [cast(Row, multiprocessing.RawArray("d", _WIDTH)) for _ in range(workers)]
 
 

@@ -17,6 +17,7 @@ import statistics
 import tempfile
 import time
 from collections import deque
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -107,10 +108,15 @@ def schedule(texts, connections, seconds):
     )
 
 
+@cache
+def processes(server):
+    return [Path(f"/proc/{pid}") for pid in [server.process.pid, *server.children()]]
+
+
 def usage(server):
     """Return the CPU seconds so far, and the megabytes of memory less mapped files such as the dictionary."""
     seconds = megabytes = 0
-    for process in (Path(f"/proc/{pid}") for pid in [server.process.pid, *server.children()]):
+    for process in processes(server):
         ticks = (process / "stat").read_text().rpartition(")")[2].split()[11:13]
         _, resident, mapped, *_ = map(int, (process / "statm").read_text().split())
         seconds += sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
@@ -126,6 +132,7 @@ def measure(name, server, texts, options):
     end = WARM_UP_SECONDS + options.seconds
     plan = schedule(texts, options.connections, end)
     due, times, samples, errors, waiting = next(plan), [], [], 0, 0
+    processes(server)  # found now, since that takes milliseconds
     start = time.perf_counter()
     while (due or waiting) and (now := time.perf_counter() - start) < end + 30:
         if now > WARM_UP_SECONDS + len(samples) * options.seconds / MEMORY_SAMPLES:

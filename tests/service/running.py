@@ -8,7 +8,9 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from http.client import HTTPConnection
+from pathlib import Path
 
 import pytest
 from websockets.sync.client import connect
@@ -77,9 +79,13 @@ class Server:
         return response.status, response.read().decode()
 
     def children(self):
-        """Return the ids of the processes that it started."""
-        found = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True, text=True)
-        return list(map(int, found.stdout.split()))
+        """Return the ids of the processes that it started. It needs Linux."""
+        found = []
+        for status in Path("/proc").glob("[0-9]*/status"):
+            with suppress(OSError):  # a process that has just ended
+                if f"\nPPid:\t{self.process.pid}\n".encode() in status.read_bytes():
+                    found.append(int(status.parent.name))
+        return found
 
     def stop(self):
         """Send SIGTERM, and return the exit status."""
