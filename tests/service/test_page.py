@@ -281,6 +281,15 @@ def test_a_missing_wrong_or_expired_token_says_what_to_do_and_a_new_link_sends_t
     expect(page.locator("#notice")).to_be_hidden()
 
 
+def test_a_blocked_websocket_and_an_unusable_id_are_explained(page, server):
+    page.add_init_script("window.WebSocket = class extends WebSocket { constructor(url) { super(url + 'x'); } };")
+    visit(page, server)
+    expect_notice(page, "a proxy or firewall stops its websocket")
+    page.fill("#user", "x" * 1001)
+    page.press("#user", "Enter")
+    expect_notice(page, "user id is limited to 1,000 characters")
+
+
 def test_a_full_service_says_so_and_lets_the_visitor_in_later(page, guarded):
     query = f"token={make_token(SECRET, None)}"
     eventually(lambda: '"connections": 0' in guarded.get("/health")[1])
