@@ -81,7 +81,7 @@ class HabitStream:
         self._check_open()
         name = _named(user)
         profile = self._profiles.current(name)
-        kept = profile.export()
+        kept = self._profiles.export(name, profile)
         if not kept["turns"] and not kept["turn_id_hashes"]:
             return None
         found = self._habits.tracker(profile).catchphrases() if self._habits else []

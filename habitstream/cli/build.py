@@ -7,7 +7,6 @@ import click
 from habitstream.batch import parallel
 from habitstream.batch.report.marks import printable
 from habitstream.cli.log_options import Reader, log_options
-from habitstream.cli.output import check_output
 from habitstream.cli.terminal import progress_bar
 from habitstream.habits.build import build_population
 
@@ -22,7 +21,6 @@ def command(read: Reader, output: Path, workers: int | None, scheduler: str | No
 
     A LOG is a file, a folder, or - for standard input.
     """
-    check_output(output)
     with progress_bar() as progress, parallel.configured(workers, progress):
         speakers, turns, _ = build_population(read(), output.resolve(), scheduler=scheduler)
     click.echo(printable(f"Wrote {output} from {turns:,} turns of {speakers:,} speakers. Use it with --population."))

@@ -4,11 +4,14 @@ import os
 
 from habitstream.errors import InputError
 from habitstream.files import bundled
+from habitstream.habits.change import Change
 from habitstream.habits.hint import Hint
 from habitstream.habits.method import Catchphrase, HabitMethod
+from habitstream.habits.norms import Norms
 from habitstream.habits.ohno import Ohno
 from habitstream.habits.population import Population
-from habitstream.habits.profile import Change, Profile
+from habitstream.habits.profile import Profile
+from habitstream.habits.ranker import Ranker
 from habitstream.habits.salience import Salience
 from habitstream.habits.tracker import Tracker
 
@@ -22,8 +25,11 @@ class Habits:
         if method not in ("default", "ohno"):
             raise InputError(f"There is no habit method {method!r}. Choose 'default' or 'ohno'.")
         self._hint = hint or Hint()
-        statistics = Population.load(bundled("models") / "population.hsm" if population is None else population)
-        self._method: HabitMethod = Ohno(statistics) if method == "ohno" else Salience(statistics)
+        default = Population.load(bundled("models") / "population.hsm")
+        own = None if population is None else Population.load(population)
+        self._method: HabitMethod = (
+            Ohno(own or default) if method == "ohno" else Salience(Norms(default, own), Ranker(**default.ranker))
+        )
 
     def tracker(self, profile: Profile) -> Tracker:
         """Start a conversation of the user whose profile this is."""

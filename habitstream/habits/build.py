@@ -1,18 +1,15 @@
 """Freezes a population from a log."""
 
 import os
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
-
-import numpy as np
 
 from habitstream.batch.parallel import map_speakers
 from habitstream.batch.sampling import read_sample
 from habitstream.errors import InputError
 from habitstream.habits.census import count_grams
-from habitstream.habits.ngrams import text_hash
 from habitstream.habits.population import Population
+from habitstream.habits.rates import count_phrases
 from habitstream.habits.sample import Sample
 from habitstream.logs import Turn
 
@@ -34,7 +31,7 @@ def build_population(turns: Iterable[Turn], output: str | os.PathLike[str], *, s
     A log too small to serve raises InputError, which says what is needed.
     """
     samples = list(map_speakers(read_sample, turns, scheduler=scheduler))
-    speakers, counted = sum(s.speakers for s in samples), sum(len(s.turn_lengths) for s in samples)
+    speakers, counted = sum(len(s.speakers) for s in samples), sum(len(s.turn_lengths) for s in samples)
     if speakers < FEWEST_SPEAKERS or counted < FEWEST_TURNS:
         raise InputError(
             f"The log is too small for a population: it needs at least {FEWEST_SPEAKERS} speakers and {FEWEST_TURNS} "
@@ -43,28 +40,20 @@ def build_population(turns: Iterable[Turn], output: str | os.PathLike[str], *, s
         )
     population = merge(samples)
     population.save(output)
-    return Summary(speakers, counted, len(population.phrase_hashes))
+    return Summary(speakers, counted, len(population.phrase_keys))
 
 
 def merge(samples: Sequence[Sample], fewest_speakers: int = FEWEST_SPEAKERS) -> Population:
     """Add up samples, and then prune what fewer speakers use."""
-    uses: defaultdict[str, float] = defaultdict(float)
-    users: Counter[str] = Counter()
-    for sample in samples:
-        users.update(sample.users)
-        for key, used in sample.uses.items():
-            uses[key] += used
-    exposure = sum(sample.exposure for sample in samples)
-    rates = sorted((text_hash(key), uses[key] / exposure) for key in uses if users[key] >= fewest_speakers)
-    # A pruned phrase is taken to be as common as those that only just were.
-    barely_pruned = [uses[key] for key in uses if users[key] == fewest_speakers - 1]
+    speakers = [speaker for sample in samples for speaker in sample.speakers]
+    rates = count_phrases(speakers, fewest_speakers)
     return Population(
-        sum(sample.speakers for sample in samples),
+        len(speakers),
         sum(len(sample.turn_lengths) for sample in samples),
-        sum(uses.values()) / exposure,
-        float(np.mean(barely_pruned or [fewest_speakers - 1])) / exposure,
+        rates.exposure,
+        rates.pruned_rate,
         BACKGROUND_COUNT if fewest_speakers > 1 else 0,
-        np.array([hash for hash, _ in rates], np.uint64),
-        np.array([rate for _, rate in rates], np.float32),
+        rates.keys,
+        rates.by_register,
         *count_grams(samples, fewest_speakers),
     )

@@ -38,7 +38,7 @@ class _Corpus:
             [*(hashes.searchsorted(s.vocabulary).astype(np.uint32)[s.words] for s in samples), np.zeros(1, np.uint32)]
         )
         self.turn_ends = np.concatenate([sample.turn_lengths for sample in samples]).cumsum(dtype=np.int64)
-        firsts = np.cumsum([0, *(sample.speakers for sample in samples[:-1])])
+        firsts = np.cumsum([0, *(len(sample.speakers) for sample in samples[:-1])])
         self.speakers = np.concatenate([first + s.turn_speakers for first, s in zip(firsts, samples, strict=True)])
         self.topic_hashes, self.topics = np.unique(
             np.concatenate([s.turn_topics for s in samples]), return_inverse=True

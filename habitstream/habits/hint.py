@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -46,16 +47,21 @@ class Hint:
         self._is_casual = style == "casual"
         self._template = template or STYLES[style]
         self._allowed, self._denied = _by_sound(allow, "hint_allow"), _by_sound(deny, "hint_deny")
-        self.verdict = lru_cache(maxsize=4096)(self._verdict)
+        self._verdict = lru_cache(maxsize=4096)(self._decide)
 
     def line(self, catchphrases: Iterable[Catchphrase]) -> str:
         """Return the hint for a user's catchphrases, best first, or nothing if none is fit to echo."""
-        fit = dict.fromkeys(self.verdict(found.phrase, found.kind).echo for found in catchphrases if not found.withheld)
+        fit = dict.fromkeys(filter(None, [self._verdict(found.phrase, found.kind).echo for found in catchphrases]))
         # Sorted, so that the prompt stays the same while scores trade places.
         quoted = "".join(f"「{phrase}」" for phrase in sorted(list(fit)[:MOST_PHRASES]))
         return quoted and self._template.replace(PLACEHOLDER, quoted)
 
-    def _verdict(self, spelling: str, kind: Kind) -> Verdict:
+    def explained(self, found: Catchphrase) -> Catchphrase:
+        """Return a catchphrase that says why it is withheld, if it is."""
+        withheld = self._verdict(found.phrase, found.kind).withheld
+        return replace(found, withheld=withheld) if withheld else found
+
+    def _decide(self, spelling: str, kind: Kind) -> Verdict:
         sound = _sound(spelling)
         if any(denied == sound or (len(denied) > 1 and denied in sound) for denied in self._denied):
             return Verdict("", "denied")

@@ -1,12 +1,13 @@
 """What a habit method is, and what it finds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from habitstream.habits.phrases import Unit
+from habitstream.habits.change import Judgement
 from habitstream.habits.profile import Profile
 from habitstream.habits.tally import Tally
+from habitstream.habits.units import Unit
 
 Kind = Literal["hesitation", "ending", "expression"]
 Withheld = Literal["", "hesitation", "informal", "unlisted", "denied"]
@@ -22,7 +23,7 @@ class Catchphrase:
         count: How often the user has said it, in any spelling and without fading.
         rate: The user's uses in 100 turns.
         population_rate: Other people's uses in 100 turns. The default method takes turns as long as the user's.
-        factors: `surprise`, `length` and `kind` by the default method, and `fp1` to `fp4` by Ohno and Matsubara's.
+        factors: `surprise`, `length`, `kind` and `edges` by the default method, or Ohno and Matsubara's `fp1` to `fp4`.
         turns: How many of the user's turns held it.
         kind: A `hesitation` such as えーと, a sentence's `ending`, or any other `expression`.
         withheld: Empty if the hint may echo it. Else why not: it is a `hesitation`, it is `informal` and only the
@@ -49,8 +50,14 @@ class Scorer(Protocol):
     def end_turn(self, topic: str | None, counted: bool) -> None:
         """Note that the open turn has ended, and whether the profile took it."""
 
-    def catchphrases(self, turn: Tally) -> Sequence[Catchphrase]:
-        """Return the catchphrases of the profile plus the open turn, best first."""
+    def judge(self, turn: Tally, is_looped: bool) -> tuple[Judgement, Mapping[int, Catchphrase] | None]:
+        """Say what of the open turn may be kept as text, and if it is known, the catchphrases once it is added."""
+
+    def committed(self) -> Mapping[int, Catchphrase]:
+        """Return the catchphrases of the profile alone, best first."""
+
+    def catchphrases(self, turn: Tally) -> Mapping[int, Catchphrase]:
+        """Return those of the profile plus the open turn, best first, each under a key that outlasts its spelling."""
 
 
 class HabitMethod(Protocol):

@@ -20,3 +20,8 @@ def topic_hash(topic: str) -> int:
 def extended(gram: Any, word: Any) -> Any:
     """Return the hash of an n-gram, 0 if empty, with one more word or a topic. It takes ints or arrays of uint64."""
     return ((gram ^ (gram >> 31)) * 0x9E3779B97F4A7C15 + word) & 0xFFFF_FFFF_FFFF_FFFF
+
+
+def phrase_key(sound: str) -> int:
+    """Return the 32 bits under which profiles and populations count a phrase."""
+    return text_hash(sound) & 0xFFFF_FFFF

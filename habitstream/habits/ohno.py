@@ -7,16 +7,19 @@ import math
 import os
 from bisect import bisect_left, insort
 from collections import Counter, OrderedDict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from habitstream.habits.change import Judgement
 from habitstream.habits.method import Catchphrase
 from habitstream.habits.ngrams import EDGE, LONGEST, extended, text_hash, topic_hash
-from habitstream.habits.phrases import Unit
+from habitstream.habits.norms import Norms, everyday_phrases
 from habitstream.habits.population import Population
 from habitstream.habits.profile import Profile
 from habitstream.habits.tally import Tally
+from habitstream.habits.units import Unit
 from habitstream.japanese.script import normalise
 from habitstream.japanese.words import tokenise
 
@@ -27,6 +30,7 @@ MAX_CELLS = 60_000
 SPEAKER, TOPIC, LEFT, RIGHT = range(4)
 
 Cell = tuple[int, int]  # a distribution of an n-gram, and the hash under which the population counts one outcome
+Counts = dict[int, tuple[str, Counter[Cell]]]  # by n-gram, with its text
 
 
 class _Gram(NamedTuple):
@@ -41,6 +45,7 @@ class _User:
     def __init__(self) -> None:
         self.grams: OrderedDict[int, _Gram] = OrderedDict()
         self.cells: OrderedDict[Cell, int] = OrderedDict()
+        self.hashed: dict[int, int] = {}  # counts that a stored profile holds without their text
         self.found: dict[int, Catchphrase] = {}
         self.ranking: list[tuple[float, int]] = []  # of `found`, best first
 
@@ -56,6 +61,7 @@ class Ohno:
     """FP1 × FP2 × FP3 × FP4 of every n-gram that the user said twice, over the population with the user added."""
 
     def __init__(self, population: Population, threshold: float = THRESHOLD, most: int = MOST_CATCHPHRASES) -> None:
+        self.norms = Norms(population)
         self.population = population
         self.threshold = threshold
         self.most = most
@@ -76,23 +82,29 @@ class _Scorer:
         self._start_turn()
 
     def _start_turn(self) -> None:
-        self._open: dict[int, tuple[str, Counter[Cell]]] = {}
+        self._open: Counts = {}
         self._open_found: dict[int, Catchphrase] = {}
         self._moved: set[int] = set()
         self._scored_at = self._profile.turns
 
     def recall(self) -> None:
-        """Start from the phrases of a stored profile. Their neighbours and topics are not known."""
-        for entry in self._profile.entries.values():
-            for phrase, count in entry.spellings:
-                gram = 0
-                for word in tokenise(phrase.spelling):
-                    gram = extended(gram, text_hash(word.surface))
-                self._open.setdefault(gram, (phrase.spelling, Counter()))[1][SPEAKER, gram] += count
-        self._commit()
-        self._start_turn()
+        """Start from the profile's counters. A hashed phrase joins in when it is next said."""
+        for key, entry in self._profile.entries.items():
+            if entry.spellings:
+                self._recall(entry.spellings[0][0].spelling, entry.times)
+            else:
+                self._user.hashed[key] = entry.times
+
+    def _recall(self, spelling: str, count: int) -> None:
+        gram = 0
+        for word in tokenise(spelling):
+            gram = extended(gram, text_hash(word.surface))
+        self._commit({gram: (spelling, Counter({(SPEAKER, gram): count}))})
 
     def moved(self, text: str, unit: Unit, step: int) -> None:
+        for phrase, _ in unit.uses:
+            if count := self._user.hashed.pop(phrase.key, 0):
+                self._recall(phrase.spelling, count)
         for gram, spelling, left, right in _occurrences(text):
             cells = self._open.setdefault(gram, (spelling, Counter()))[1]
             for cell in (SPEAKER, gram), (LEFT, left), (RIGHT, right):
@@ -104,36 +116,44 @@ class _Scorer:
             outcome = topic_hash(self._conversation if topic is None else topic)
             for gram, (_, cells) in self._open.items():
                 cells[TOPIC, extended(gram, outcome)] = cells[SPEAKER, gram]
-            self._commit()
+            self._commit(self._open)
         self._start_turn()
 
-    def catchphrases(self, turn: Tally) -> list[Catchphrase]:
+    def judge(self, turn: Tally, is_looped: bool) -> tuple[Judgement, None]:
+        """This method reports names and topics too, so its catchphrases are never a reason to keep a text."""
+        return Judgement(everyday_phrases(turn, self._method.norms)), None
+
+    def committed(self) -> dict[int, Catchphrase]:
+        return self._best({}, self._profile.turns)
+
+    def catchphrases(self, turn: Tally) -> dict[int, Catchphrase]:
         if self._scored_at != self._profile.turns:  # another conversation has added to the counts
             self._moved, self._scored_at = set(self._open), self._profile.turns
         for gram in self._moved:
-            if found := self._score(gram, self._with_open_turn(gram)):
+            if found := self._score(gram, self._added(gram, *self._open[gram])):
                 self._open_found[gram] = found
             else:
                 self._open_found.pop(gram, None)
         self._moved.clear()
-        turns = self._profile.totals_after(turn)[0]
-        candidates = [*self._open_found.values()]
-        for _, gram in self._user.ranking:
-            if len(candidates) == len(self._open_found) + self._method.most:
-                break
-            if gram not in self._open:
-                candidates.append(self._user.found[gram])
-        best = sorted(candidates, key=lambda found: (-found.score, found.phrase))[: self._method.most]
-        return [
-            Catchphrase(c.phrase, c.score, c.count, 100 * c.count / max(turns, 1), c.population_rate, dict(c.factors))
-            for c in best
-        ]
+        return self._best(self._open_found, self._profile.turns + bool(turn.syllables), self._open)
 
-    def _commit(self) -> None:
+    def _best(
+        self, open_found: dict[int, Catchphrase], turns: int, moved: Container[int] = ()
+    ) -> dict[int, Catchphrase]:
+        unmoved = (gram for _, gram in self._user.ranking if gram not in moved)
+        found = open_found | {gram: self._user.found[gram] for gram in islice(unmoved, self._method.most)}
+        best = sorted(found.items(), key=lambda item: (-item[1].score, item[1].phrase))[: self._method.most]
+        per_100_turns = 100 / max(turns, 1)
+        return {
+            gram: Catchphrase(c.phrase, c.score, c.count, c.count * per_100_turns, c.population_rate, dict(c.factors))
+            for gram, c in best
+        }
+
+    def _commit(self, counts: Counts) -> None:
         user = self._user
-        for gram, (_, cells) in self._open.items():
+        for gram, (spelling, cells) in counts.items():
             if cells[SPEAKER, gram]:
-                user.grams[gram] = self._with_open_turn(gram)
+                user.grams[gram] = self._added(gram, spelling, cells)
                 user.grams.move_to_end(gram)
                 user.rank(gram, self._score(gram, user.grams[gram]))
                 for cell, count in cells.items():
@@ -143,8 +163,7 @@ class _Scorer:
         while len(user.cells) > MAX_CELLS:
             user.cells.popitem(last=False)
 
-    def _with_open_turn(self, gram: int) -> _Gram:
-        spelling, cells = self._open[gram]
+    def _added(self, gram: int, spelling: str, cells: Counter[Cell]) -> _Gram:
         known = self._user.grams.get(gram) or _Gram(spelling)
         counts, sums = list(known.counts), list(known.sums)
         for (side, outcome), added in cells.items():

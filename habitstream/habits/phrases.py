@@ -1,169 +1,118 @@
-"""Which stretches of a unit could be a habit of speech. Nothing else is counted in a profile.
-
-They are the lexicon's expressions, and other adverbs where the writing leaves no doubt that they are adverbs.
-So content words, names, numbers and unknown words are neither reported nor stored.
-"""
+"""A candidate for a habit, and its grammatical shape."""
 
 import re
-from bisect import bisect_left
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Literal
 
-from habitstream.habits.lexicon import KANJI, expressions, key_of
-from habitstream.japanese.script import hiragana, normalise
-from habitstream.japanese.words import Word, tokenise
+from habitstream.habits import roles
+from habitstream.habits.echoes import CASUAL
+from habitstream.habits.ngrams import phrase_key
+from habitstream.habits.sound_keys import sound_of
+from habitstream.japanese.words import Word
 
-MAX_LETTERS = 12
+MAX_LETTERS = 16
 
-
-class Phrase(NamedTuple):
-    key: str  # the same for all its spellings
-    spelling: str
-    kind: str  # one of the lexicon's, or "adverb" for one that it lacks
-
-
-class Unit(NamedTuple):
-    phrases: tuple[Phrase, ...]
-    syllables: int  # kana in the unit's reading: the measure of how much was said
+Shape = Literal[
+    "filler",  # えーと
+    "answer",  # はい
+    "reaction",  # なるほどですね
+    "adverb",  # やっぱり, 基本的に
+    "connective",  # でも
+    "pointer",  # それで
+    "ending",  # よね, ばい
+    "join",  # けども
+    "predicate",  # めんどくさい
+    "clause",  # 控えめに言って
+]
+LEANING = ("ending", "join")  # the shapes that lean on the word before
 
 
 @dataclass(slots=True, eq=False)
-class _Match:
-    """Some words that start an expression of the lexicon, and the phrase if they also end one."""
+class Phrase:
+    """One spelling of a phrase, or only its key. Instances are shared: never change one."""
 
-    key: str = ""
+    key: int  # the same for all its spellings
     spelling: str = ""
-    reading: str = ""
-    phrase: Phrase | None = None
+    sound: str = ""
+    shape: Shape = "clause"
+    is_general: bool = False  # it has no verb or adjective of its own, and is too long for a piece of a name
+
+    def text(self) -> tuple[str, str, Shape]:
+        """Return what a store keeps of it."""
+        return self.spelling, self.sound, self.shape
 
 
-_NOTHING = _Match()
+Use = tuple[Phrase, int]  # with the code of its neighbours
 
-# What Whisper hears in silence: a video's closing words.
-_SIGN_OFF = re.compile("ご(?:視聴|清聴|しちょ[うー]|せいちょ[うー]|覧いただ|覧頂)|チャンネル登録|次回?の動画")
-_KATAKANA = re.compile("[ァ-ヶ][ァ-ヶー]*")
-_TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
-_KANA = re.compile("[ぁ-ゖァ-ヺー]")
-_HAS_KANJI = re.compile("[一-鿿]")
-_AFTER_A_NAME = re.compile("さん|さま|くん|ちゃん(?!と)|様|君|です|と(?:申し|も[うー]し|[言い]います)")
-_KANA_DIGIT = "ぜろ|れい|まる|いち|にー?|さん|よん|しー?|ごー?|ろく|なな|しち|はち|きゅ[うー]|じゅ[うー]"
-_NUMBER = re.compile(f"[^ぁ-ゖー一-鿿々]|[〇一二三四五六七八九十百千万]|(?:{_KANA_DIGIT}){{2}}")
-_ADVERBS = {"副詞", "接続詞", "感動詞"}
-_GREETINGS = {"有り難う", "今日は", "今晩は", "御早う", "さようなら", "初めまして", "御めでとう", "御休み", "宜しく"}
-_CONTENT = {"名詞", "代名詞", "動詞", "形容詞", "接尾辞", "接頭辞"}
-
-
-def read_unit(text: str) -> Unit:
-    """Return the phrases of one clean unit, pieces and extensions included, and its length."""
-    return _read_short(text) if len(text) <= 8 else _read(text)
-
-
-def _read(text: str) -> Unit:
-    standard = normalise(text)[0]
-    words = tokenise(standard)
-    if _KATAKANA.fullmatch(standard) and (len(words) > 1 or not words[0].lemma):
-        # A syllable stream in katakana: the dictionary knows particles and endings only in hiragana.
-        found, syllables = read_unit(hiragana(standard))
-        return Unit(tuple([p._replace(spelling=p.spelling.translate(_TO_KATAKANA)) for p in found]), syllables)
-    if _SIGN_OFF.search(standard):
-        return Unit((), 0)
-    phrases, syllables = [], 0
-    for start, (match, like_an_adverb, length) in enumerate(map(_opening, words)):
-        syllables += length
-        if match:
-            phrases += _listed(match, words, start)
-        if like_an_adverb and (phrase := _unlisted(words, start, bool(_HAS_KANJI.search(standard)))):
-            phrases.append(phrase)
-    return Unit(tuple(phrases), syllables)
-
-
-_read_short = lru_cache(maxsize=2048)(_read)  # everybody says the same short units: はい, えーと
+# An ending of these alone says only tense, wish or denial: したいです, していません.
+_PLAIN_GRAMMAR = re.compile("で[すし]?|ま[すしせ]|だっ?|[たな](?:い|く|かっ)|た|ん|てる?|いる?|ら?れる?")
+_FILLER_SOUNDS = {"あの", "その", "えと", "ん", "んと", "ま", "あ", "え", "お", "なんか", "こ"}
+_ANSWERS = {"はい", "うん", "ええ", "いいえ"}
+_MIMETIC = re.compile("([ぁ-ヺ]{2})\\1")  # ふわふわ describes the topic
+_EVERYDAY_DOUBLES = {
+    "いろいろ",
+    "なかなか",
+    "そろそろ",
+    "どんどん",
+    "まあまあ",
+    "もともと",
+    "そもそも",
+    "ぜんぜん",
+    "ぜひぜひ",
+}
+_HAS_CONTENT = re.compile(f"[{roles.ADJECTIVE}{roles.QUALITY}{roles.VERB}]")
+_SECOND_HEAD = re.compile(f"[^{roles.INTERJECTION}].*[^{roles.BOUND}]")
+_BY_FIRST_ROLE: dict[str, Shape] = {
+    roles.INTERJECTION: "reaction",
+    roles.CONJUNCTION: "connective",
+    roles.PRONOUN: "pointer",
+    roles.DETERMINER: "pointer",
+    roles.ADVERB: "adverb",
+    roles.GENERAL: "adverb",
+}
 
 
 @lru_cache(maxsize=1 << 14)
-def _opening(word: Word) -> tuple[_Match | None, bool, int]:
-    """Return the match that a word starts, whether it may belong to an adverb that is not listed, and its length."""
-    adverb = word.pos in _ADVERBS and key_of(word.reading) not in expressions() and word.lemma not in _GREETINGS
-    if word.pos == "副詞" and word.reading == 2 * word.reading[: len(word.reading) // 2]:
-        adverb = False  # a mimetic word, such as ふわふわ, describes the topic
-    match = _extend(_NOTHING, word) if key_of(word.reading) else None
-    return match, bool(word.lemma) and (adverb or word.lemma == "的"), len(word.reading)
-
-
-@lru_cache(maxsize=1 << 14)
-def _extend(match: _Match, word: Word) -> _Match | None:
-    key, spelling = match.key + key_of(word.reading), match.spelling + word.surface
-    keys = _sorted_keys()
-    if not keys[min(bisect_left(keys, key), len(keys) - 1)].startswith(key) or len(spelling) > MAX_LETTERS:
+def phrase_of(words: tuple[Word, ...], leans: bool) -> Phrase | None:
+    """Return the phrase of these words, if it is worth counting. An ending `leans` on the word before it."""
+    spelling, sound = "".join([word.surface for word in words]), sound_of(words)
+    letters = "".join(map(roles.role_of, words))
+    if not sound or len(spelling) > MAX_LETTERS:
         return None
-    if word.subpos in ("固有名詞", "数詞") or not KANJI.issuperset(_KANA.sub("", word.surface)):
+    if all(map(_is_plain_grammar, words)):
         return None
-    reading, listed = match.reading + word.reading, expressions().get(key)
-    if not listed or reading[:-1].count("う") > listed.reading.count("う"):  # もうし is no long もし
-        return _Match(key, spelling, reading)
-    return _Match(key, spelling, reading, Phrase(key, spelling, listed.kind))
-
-
-@cache
-def _sorted_keys() -> list[str]:
-    return sorted(expressions())
-
-
-def _listed(first: _Match, words: tuple[Word, ...], start: int) -> list[Phrase]:
-    """Return the lexicon's expressions that start at a word."""
-    phrases, end = [], start + 1
-    match: _Match | None = first
-    while match:
-        longer = _extend(match, words[end]) if end < len(words) else None
-        ends_here = not longer or longer.key != match.key  # else a length mark follows
-        if match.phrase and ends_here and (len(match.key) > 2 or _stands_alone(match.phrase, words, start, end)):
-            phrases.append(match.phrase)
-        match, end = longer, end + 1
-    return phrases
-
-
-def _stands_alone(phrase: Phrase, words: tuple[Word, ...], start: int, end: int) -> bool:
-    """Whether a short expression is no piece of a name or noun, which the dictionary often cuts up in kana."""
-    first, is_last = words[start], end == len(words)
-    if first.pos in _CONTENT and first.lemma not in ("後", "超", "要", "結構"):
-        return False
-    if start and phrase.kind != "ending" and first.pos in ("助詞", "助動詞") and phrase.key != "けど":
-        return False
-    if len(phrase.spelling) == 1 and phrase.spelling not in "あえまね超" and not (is_last and first.subpos == "終助詞"):
-        return False
-    if start and _is_scrap(words[start - 1], "接頭辞"):
-        return False
-    return is_last or not (_is_scrap(words[end], "接尾辞") or _precedes_title(words, end))
-
-
-def _is_scrap(word: Word, affix: str) -> bool:
-    short_kana = len(word.surface) <= 2 and word.surface == word.reading
-    return short_kana and word.pos in ("名詞", "記号", "補助記号", affix) and word.detail != "副詞可能"
-
-
-def _precedes_title(words: tuple[Word, ...], end: int) -> bool:
-    return bool(_AFTER_A_NAME.match("".join([word.surface for word in words[end : end + 4]])))
-
-
-def _unlisted(words: tuple[Word, ...], start: int, has_kanji: bool) -> Phrase | None:
-    """Return the adverb at a word: こっそり, ちらっと or 物理的に."""
-    word, end = words[start], start + 1
-    following = words[end].surface if end < len(words) else ""
-    if word.pos in _ADVERBS:
-        if word.reading.endswith("っ") and following == "と":
-            end += 1
-        elif following and words[end].subpos in ("格助詞", "係助詞"):
-            return None  # used as a noun, so perhaps a name: きらりが
-    elif following == "に" and start and words[start - 1].subpos == "普通名詞" and words[start - 1].lemma:
-        start, end = start - 1, end + 1
-    else:
+    if len(spelling) == 1 and letters not in (roles.FINAL, roles.INTERJECTION, roles.ADVERB):
         return None
-    spelling = "".join([word.surface for word in words[start:end]])
-    key = "".join([key_of(word.reading) for word in words[start:end]])
-    # Kana alone hides where words end: there, only one long word is trusted.
-    if len(key) < 3 or not (has_kanji or (len(key) > 3 and spelling == word.surface)):
+    is_mimetic = letters == roles.ADVERB and _MIMETIC.fullmatch(spelling) and spelling not in _EVERYDAY_DOUBLES
+    is_verbal_noun = len(words) == 1 and words[0].form.startswith("連用形") and words[0].pos == "動詞"  # 釣り, 推し
+    if (is_mimetic or is_verbal_noun) and words[0].reading not in CASUAL:
         return None
-    if key in expressions() or len(spelling) > MAX_LETTERS or _NUMBER.search(hiragana(spelling)):
-        return None
-    return None if _precedes_title(words, end) else Phrase(key, spelling, "adverb")
+    shape = _shape(words, letters, sound, leans)
+    is_general = shape == "filler" or (len(sound) > 2 and shape != "predicate" and not _HAS_CONTENT.search(letters))
+    return Phrase(phrase_key(sound), spelling, sound, shape, is_general)
+
+
+def _is_plain_grammar(word: Word) -> bool:
+    is_grammar = word.pos in ("助動詞", "動詞") or word.subpos == "接続助詞"
+    return is_grammar and bool(_PLAIN_GRAMMAR.fullmatch(word.surface))
+
+
+def _shape(words: tuple[Word, ...], letters: str, sound: str, leans: bool) -> Shape:
+    first, joins_on = letters[0], letters[-1] in roles.CASE + roles.PARTICLE
+    if letters == roles.INTERJECTION and words[0].lemma in _ANSWERS:
+        return "answer"
+    if (sound in _FILLER_SOUNDS and first != roles.FINAL) or (len(words) == 1 and words[0].subpos == "フィラー"):
+        return "filler"
+    if leans:
+        return "join" if joins_on else "ending"
+    if first in roles.BOUND:
+        return "connective" if joins_on else "reaction"
+    if _SECOND_HEAD.match(letters):
+        return "clause"
+    is_adverbial = words[-1].surface in ("に", "で", "ー")
+    if (first in roles.ADJECTIVE + roles.QUALITY and is_adverbial) or (len(words) > 1 and words[1].lemma == "的"):
+        return "adverb"
+    if first in roles.ADVERB + roles.GENERAL and letters[-1] in roles.FINAL + roles.AUXILIARY and not is_adverbial:
+        return "reaction"
+    return _BY_FIRST_ROLE.get(first, "predicate")

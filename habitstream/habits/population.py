@@ -1,17 +1,18 @@
 """Frozen statistics of how other people speak, and their file."""
 
 import os
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from habitstream.habits.ngrams import text_hash
+from habitstream.habits.register import REGISTERS
 from habitstream.modelfile import read_model, write_model
 
-VERSION = 1
+VERSION = 2
+_V1_TURN = 50  # the exposure of a usual turn: version 1 did not keep the total
 
 
 @dataclass(eq=False)
@@ -20,34 +21,34 @@ class Population:
 
     speakers: int
     turns: int
-    density: float  # uses of all phrases for each syllable of exposure, before pruning
-    background_rate: float  # of a phrase that was pruned
+    exposure: float  # behind the rates
+    pruned_rate: float  # the most that a phrase with no row can be said
     background_count: int  # of an n-gram that was pruned
-    phrase_hashes: NDArray[np.uint64]
-    phrase_rates: NDArray[np.float32]  # uses for each syllable of exposure
+    phrase_keys: NDArray[np.uint32]
+    phrase_rates: NDArray[np.float32]  # uses for each syllable of exposure, in each register
     gram_hashes: NDArray[np.uint64]  # n-grams; also those with a unit's edge, and those with a topic
     gram_counts: NDArray[np.uint32]
     gram_entropies: NDArray[np.float32]  # in bits, over speakers, topics, left and right neighbours
+    ranker: dict[str, Any] = field(default_factory=dict)  # the fields of a Ranker; only the bundled file has them
 
     def __post_init__(self) -> None:
-        self.rate = lru_cache(maxsize=1 << 13)(self._rate)
         self.gram = lru_cache(maxsize=1 << 15)(self._gram)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Population":
         numbers, arrays = read_model(path, "population", VERSION)
         values: dict[str, Any] = numbers | arrays
-        return cls(**values)
+        return cls(**(_from_v1(**values) if "phrase_hashes" in values else values))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         arrays = {name: values.pop(name) for name in list(values) if isinstance(values[name], np.ndarray)}
         write_model(path, "population", VERSION, values, arrays)
 
-    def _rate(self, key: str) -> float:
-        """Return the rate of the phrase with this key."""
-        row = _find(self.phrase_hashes, text_hash(key))
-        return self.background_rate if row is None else float(self.phrase_rates[row])
+    def rates(self, key: int) -> list[float] | None:
+        """Return a phrase's rate in each register, or None if it was pruned."""
+        row = _find(self.phrase_keys, key)
+        return None if row is None else list(self.phrase_rates[row].tolist())
 
     def _gram(self, gram: int) -> tuple[int, list[float]]:
         """Return an n-gram's count and its four entropies, or 0 and none if it was pruned."""
@@ -55,6 +56,25 @@ class Population:
         return (0, []) if row is None else (int(self.gram_counts[row]), self.gram_entropies[row].tolist())
 
 
-def _find(hashes: NDArray[np.uint64], wanted: int) -> int | None:
-    row = int(hashes.searchsorted(np.uint64(wanted)))
+def _from_v1(
+    phrase_hashes: NDArray[np.uint64],
+    phrase_rates: NDArray[np.float32],
+    density: float,
+    background_rate: float,
+    **same: Any,
+) -> dict[str, Any]:
+    """Version 1 had one register, and counted only a list of phrases: of any other it says nothing."""
+    keys = phrase_hashes.astype(np.uint32)
+    order = keys.argsort()
+    rates = np.tile(phrase_rates[order, None], len(REGISTERS))
+    return same | {
+        "exposure": _V1_TURN * same["turns"],
+        "pruned_rate": 1.0,
+        "phrase_keys": keys[order],
+        "phrase_rates": rates,
+    }
+
+
+def _find(hashes: NDArray[Any], wanted: int) -> int | None:
+    row = int(hashes.searchsorted(hashes.dtype.type(wanted)))
     return row if row < len(hashes) and int(hashes[row]) == wanted else None

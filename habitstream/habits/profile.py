@@ -1,91 +1,74 @@
-"""A user's committed counts, and the changes that add to them.
+"""A user's committed counts.
 
 For a store: append each turn's `Change.to_bytes()`. A profile is the last `Profile.to_bytes()`, or an empty one, with
 the later changes added in order. The same changes in the same order give the same bytes in any process, and
-another order gives the same counts with slightly other fading. Neither depends on the population or the method.
-
-The bytes hold only what `phrases.read_unit` finds: no content word, name, number, Latin letter or topic. A turn's
-phrases are sorted, and its id is hashed.
+another order gives the same counts with slightly other fading.
 """
 
-import hashlib
+import heapq
+import math
 import threading
-import zlib
-from array import array
 from collections import OrderedDict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
-import msgpack
+from habitstream.habits import neighbours
+from habitstream.habits.change import Change
+from habitstream.habits.loops import RecentTurns
+from habitstream.habits.migration import profile_from_v1
+from habitstream.habits.phrases import Phrase, Use
+from habitstream.habits.records import VERSION, pack, unpacked
+from habitstream.habits.register import FORMAL_MARK
+from habitstream.habits.tally import MOST_USES, Tally
 
-from habitstream.errors import StoreError
-from habitstream.habits.phrases import Phrase
-from habitstream.habits.tally import TURN_SYLLABLES, Tally
-
-VERSION = 1
 HALF_LIFE = 300  # of the user's own turns
 FADE = 0.5 ** (1 / HALF_LIFE)
-MAX_PHRASES = 800  # the one unsaid for longest makes room
-MAX_SPELLINGS = 4  # of one phrase
+MAX_PHRASES = 1_000  # then the quarter with the least evidence makes room
+MAX_SPELLINGS = 3  # of one phrase
 MAX_IDS = 1_000
-PEAKS = 10
+OCCASION = 3  # turns after which saying a phrase again is a new occasion
+
+Spellings = tuple[tuple[Phrase, int], ...]  # most common first
+Grammar = tuple[float, float, float]  # faded syllables, polite forms and formal words
 
 
-class Entry(NamedTuple):
-    """One phrase in a profile."""
+@dataclass(slots=True)
+class Entry:
+    """One phrase in a profile. Without spellings it is known only by its hash."""
 
-    times: int  # said, without fading
-    turns: int  # that held it
-    last_turn: int
-    spellings: tuple[tuple[Phrase, int], ...]  # most common first
-    peaks: "array[float]"  # faded uses and exposure, in pairs, after its last turns: the latest first
-
-
-@dataclass(frozen=True)
-class Change:
-    """What one committed turn adds to a profile. `id` is the hash of the turn's id, or None."""
-
-    tally: Tally
-    id: bytes | None
-
-    @classmethod
-    def of(cls, tally: Tally, id: str | None) -> "Change":
-        if id is None:
-            return cls(tally, None)
-        return cls(tally, hashlib.blake2b(str(id).encode(errors="surrogatepass"), digest_size=8).digest())
-
-    def to_bytes(self) -> bytes:
-        counts = sorted((*phrase, n) for spellings in self.tally.counts.values() for phrase, n in spellings.items())
-        return _pack("change", [self.id, self.tally.syllables, counts])
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> "Change":
-        """Read `to_bytes` of this or an earlier release. Raise StoreError for damaged or newer data."""
-        with _unpacked("change", data) as (id, syllables, counts):
-            tally = Tally()
-            tally.syllables = syllables
-            for key, spelling, kind, count in counts:
-                tally.counts.setdefault(key, {})[Phrase(key, spelling, kind)] = count
-            return cls(tally, id)
+    times: int = 0  # said, without fading
+    turns: int = 0  # that held it
+    last_turn: int = -OCCASION  # by the profile's clock
+    uses: float = 0.0  # evidence, faded up to `last_turn`
+    occasions: float = 0.0
+    neighbours: int = 0
+    spellings: Spellings = ()
 
 
 class Profile:
     """One user's committed counts, shared by that user's sessions and threads. It stays under 2 MB.
 
-    Trackers see changes that others add. `turns` counts the turns added, and `lock` is re-entrant.
+    Trackers see changes that others add, and `lock` is re-entrant.
+
+    Attributes:
+        turns: How many were added.
+        clock: How many of them were evidence, and not a recogniser's loop.
+        habits: The keys of the habits after the last turn, or None if no method has judged it.
     """
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.turns = 0
+        self.clock = 0
         self.exposure = 0.0  # faded
-        self.entries: OrderedDict[str, Entry] = OrderedDict()  # by key, the last said last
+        self.grammar: Grammar = (0.0, 0.0, 0.0)
+        self.entries: dict[int, Entry] = {}
+        self.habits: frozenset[int] | None = frozenset()
+        self.recent = RecentTurns()
         self._ids: OrderedDict[bytes, None] = OrderedDict()
 
     def add(self, change: Change) -> bool:
-        """Fold in a turn, in time that does not grow with the profile.
+        """Fold in a turn, in time that does not grow with the history.
 
         Return False, and add nothing, if its id is among the last 1,000. A turn without words is not counted.
         """
@@ -96,104 +79,110 @@ class Profile:
                 self._ids[change.id] = None
                 if len(self._ids) > MAX_IDS:
                     self._ids.popitem(last=False)
-            if (tally := change.tally).syllables:
-                for key in sorted(tally.counts):
-                    self.entries[key] = self.entry_after(key, tally)
-                    self.entries.move_to_end(key)
-                while len(self.entries) > MAX_PHRASES:
-                    self.entries.popitem(last=False)
-                self.turns, self.exposure = self.totals_after(tally)
+            if change.tally.syllables:
+                self._count(change)
+                if len(self.entries) > MAX_PHRASES:
+                    self._make_room()
             return True
 
-    def totals_after(self, tally: Tally) -> tuple[int, float]:
-        """Return what `turns` and `exposure` would be with one more turn."""
+    def totals_after(self, tally: Tally) -> tuple[int, float, Grammar]:
+        """Return what `clock`, `exposure` and `grammar` would be with one more turn."""
         if not tally.syllables:
-            return self.turns, self.exposure
-        return self.turns + 1, self.exposure * FADE + tally.exposure()
+            return self.clock, self.exposure, self.grammar
+        syllables, polite_forms, formal_words = self.grammar
+        formal, polite = divmod(tally.marks, FORMAL_MARK)
+        grammar = syllables * FADE + tally.syllables, polite_forms * FADE + polite, formal_words * FADE + formal
+        return self.clock + 1, self.exposure * FADE + tally.exposure(), grammar
 
-    def entry_after(self, key: str, tally: Tally) -> Entry:
-        """Return what a phrase's entry would be with one more turn, which holds the phrase."""
-        times, turns, last_turn, spellings, peaks = self.entries.get(key, _UNSAID)
-        said = tally.counts[key]
-        count, turn = sum(said.values()), self.turns + 1
-        uses = peaks[0] * FADE ** (turn - last_turn) + tally.uses(count)
-        # The peak leaves out this turn's length, so that it does not sink as the turn goes on.
-        peaks = array("d", (uses, self.exposure * FADE + TURN_SYLLABLES)) + peaks[: 2 * min(turns, PEAKS - 1)]
-        return Entry(times + count, turns + 1, turn, _respelled(spellings, said), peaks)
+    def _count(self, change: Change) -> None:
+        tally, spelled, entries = change.tally, change.judgement.spelled, self.entries
+        self.habits = change.judgement.applied_to(self.habits)
+        self.turns += 1
+        if not change.is_looped:
+            self.clock, self.exposure, grammar = self.totals_after(tally)
+            if change.has_marks:
+                self.grammar = grammar
+        for key, said in tally.said.items():
+            entry = entries.get(key) or entries.setdefault(key, Entry())
+            entry.times += len(said)
+            if key in spelled:
+                entry.spellings = respelled(entry.spellings, said)
+            if not change.is_looped:
+                gap = self.clock - entry.last_turn
+                entry.turns += 1
+                entry.last_turn = self.clock
+                entry.uses = entry.uses * FADE**gap + tally.worth(len(said))
+                entry.occasions += gap / OCCASION if gap < OCCASION else 1
+                entry.neighbours = neighbours.counted(entry.neighbours, said[:MOST_USES])
 
-    def said_since(self, turn: int) -> Iterator[str]:
-        """Yield the keys of the phrases said after so many turns. Hold the lock."""
-        for key in reversed(self.entries):
-            if self.entries[key].last_turn <= turn:
-                return
-            yield key
+    def _make_room(self) -> None:
+        ranked = [(self._faded(entry), key) for key, entry in self.entries.items() if key not in (self.habits or ())]
+        for _, key in heapq.nsmallest(len(self.entries) - MAX_PHRASES * 3 // 4, ranked):
+            del self.entries[key]
+
+    def _faded(self, entry: Entry) -> float:
+        return entry.uses * math.pow(FADE, self.clock - entry.last_turn)
 
     def export(self) -> dict[str, Any]:
         """Return all that is known of the user as JSON-ready data, the most said phrase first."""
         with self.lock:
-            phrases = [
-                {
-                    "phrase": entry.spellings[0][0].spelling,
+            phrases, hashed = [], []
+            for key, entry in sorted(self.entries.items(), key=lambda item: (-item[1].times, item[0])):
+                counts = {
                     "count": entry.times,
-                    "faded_count": round(entry.peaks[0] * FADE ** (self.turns - entry.last_turn), 3),
+                    "faded_count": round(self._faded(entry), 3),
                     "turns": entry.turns,
-                    "last_turn": entry.last_turn,
-                    "spellings": [{"spelling": p.spelling, "kind": p.kind, "count": n} for p, n in entry.spellings],
+                    "last_turn": max(entry.last_turn, 0),
+                    "neighbours": neighbours.listed(entry.neighbours),
                 }
-                for entry in sorted(self.entries.values(), key=lambda entry: -entry.times)
-            ]
-            hashes = [id.hex() for id in self._ids]
-            return {"version": VERSION, "turns": self.turns, "phrases": phrases, "turn_id_hashes": hashes}
+                if spelled := [{"spelling": p.spelling, "kind": p.shape, "count": n} for p, n in entry.spellings]:
+                    phrases.append({"phrase": spelled[0]["spelling"], **counts, "spellings": spelled})
+                else:
+                    hashed.append({"hash": f"{key:08x}", **counts})
+            return {
+                "version": VERSION,
+                "turns": self.turns,
+                "phrases": phrases,
+                "hashed_phrases": hashed,
+                "turn_id_hashes": [id.hex() for id in self._ids],
+            }
 
     def to_bytes(self) -> bytes:
         """Return a snapshot. It takes a few milliseconds for a full profile, so do not make one at each turn."""
         with self.lock:
-            return _pack("profile", [self.turns, self.exposure, list(self._ids), list(self.entries.values())])
+            rows = [
+                (key, e.times, e.turns, e.last_turn, e.uses, e.occasions, neighbours.to_bytes(e.neighbours),
+                 [(phrase.text(), count) for phrase, count in e.spellings])
+                for key, e in sorted(self.entries.items())
+            ]  # fmt: skip
+            habits = None if self.habits is None else sorted(self.habits)
+            return pack("profile", [self.turns, self.clock, self.exposure, self.grammar, habits, list(self._ids), rows])
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Profile":
         """Read `to_bytes` of this or an earlier release. Raise StoreError for damaged or newer data."""
         profile = cls()
-        with _unpacked("profile", data) as (profile.turns, profile.exposure, ids, entries):
+        with unpacked("profile", data) as (version, fields):
+            profile.turns, profile.clock, profile.exposure, profile.grammar, habits, ids, rows = (
+                profile_from_v1(*fields) if version == 1 else fields
+            )
+            profile.habits = None if habits is None else frozenset(habits)
             profile._ids = OrderedDict.fromkeys(ids)
-            for times, turns, last_turn, spelled, peaks in entries:
-                spellings = tuple([(Phrase(*phrase), count) for phrase, count in spelled])
-                profile.entries[spellings[0][0].key] = Entry(times, turns, last_turn, spellings, array("d", peaks))
+            for key, times, turns, last_turn, uses, occasions, counters, spelled in rows:
+                spellings = tuple([(Phrase(key, *text), count) for text, count in spelled])
+                company = neighbours.from_bytes(counters)
+                profile.entries[key] = Entry(times, turns, last_turn, uses, occasions, company, spellings)
         return profile
 
 
-_UNSAID = Entry(0, 0, 0, (), array("d", (0, 0)))
-
-
-def _respelled(spellings: tuple[tuple[Phrase, int], ...], said: dict[Phrase, int]) -> tuple[tuple[Phrase, int], ...]:
-    if len(said) == 1 and spellings and (usual := spellings[0][0]) in said:
-        return ((usual, spellings[0][1] + said[usual]), *spellings[1:])
-    counts = dict(spellings)
-    for phrase in sorted(said):
-        if phrase not in counts and len(counts) == MAX_SPELLINGS:
-            del counts[min(counts, key=counts.__getitem__)]
-        counts[phrase] = counts.get(phrase, 0) + said[phrase]
-    return tuple(sorted(counts.items(), key=lambda item: -item[1]))
-
-
-def _pack(kind: str, fields: list[Any]) -> bytes:
-    body: bytes = msgpack.packb([kind, VERSION, fields], default=array.tolist)
-    return body + zlib.crc32(body).to_bytes(4, "little")
-
-
-@contextmanager
-def _unpacked(kind: str, data: bytes) -> Iterator[Any]:
-    try:
-        if zlib.crc32(data[:-4]).to_bytes(4, "little") != data[-4:]:
-            raise ValueError("its checksum does not match")
-        found, version, fields = msgpack.unpackb(data[:-4], use_list=False)
-        if found != kind:
-            raise ValueError("it is another kind of record")
-        if version > VERSION:
-            raise StoreError(
-                f"A stored {kind} has format version {version}, newer than the {VERSION} that this habitstream reads. "
-                "Upgrade habitstream."
-            )
-        yield fields
-    except (ValueError, TypeError, IndexError) as error:
-        raise StoreError(f"A stored {kind} is damaged: {error}.") from error
+def respelled(spellings: Spellings, said: list[Use]) -> Spellings:
+    """Return a phrase's spellings after these uses. Past the limit, a new one replaces the rarest."""
+    if len(said) == 1 and spellings and spellings[0][0].spelling == said[0][0].spelling:
+        return ((spellings[0][0], spellings[0][1] + 1), *spellings[1:])
+    counts = {phrase.spelling: (phrase, count) for phrase, count in spellings}
+    for phrase, _ in said:
+        if phrase.spelling not in counts and len(counts) >= MAX_SPELLINGS:
+            del counts[min(counts, key=lambda spelling: counts[spelling][1])]
+        first, count = counts.get(phrase.spelling, (phrase, 0))
+        counts[phrase.spelling] = first, count + 1
+    return tuple(sorted(counts.values(), key=lambda counted: -counted[1]))

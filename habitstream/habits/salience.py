@@ -1,129 +1,186 @@
-"""The default method: how far a phrase's count lies above chance, weighed by how much a listener notices it."""
+"""The default method: which of a user's phrases a listener would name."""
 
-import math
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Set
+from math import prod
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from habitstream.habits.families import one_of_each_family
-from habitstream.habits.method import Catchphrase
-from habitstream.habits.phrases import Unit
-from habitstream.habits.population import Population
-from habitstream.habits.profile import FADE, Entry, Profile
-from habitstream.habits.tally import Tally
+from habitstream.habits import neighbours
+from habitstream.habits.change import Judgement
+from habitstream.habits.families import WHOLE, Candidate, is_piece, one_of_each_family
+from habitstream.habits.method import Catchphrase, Kind
+from habitstream.habits.names import could_be_a_name
+from habitstream.habits.neighbours import Company
+from habitstream.habits.norms import RARE, Norms, everyday_phrases
+from habitstream.habits.phrases import LEANING, Phrase
+from habitstream.habits.profile import FADE, OCCASION, Entry, Profile, respelled
+from habitstream.habits.ranker import LONGEST_CONVERSATION, Ranker, evidence, novelty
+from habitstream.habits.register import Blend, blend
+from habitstream.habits.tally import MOST_USES, Tally
+from habitstream.habits.units import Unit
 
-KEEP = 0.5  # a phrase is gained at a score of 1, and kept down to this
+# A phrase is gained at a score of 1. It is kept down to the first of these in one conversation, and to the second once
+# a long history stands behind it.
+KEEP = (0.5, 0.1)
 FEWEST_TURNS = 4  # that hold the phrase
-LEAST_RATIO = 3  # of the user's rate to the population's, to gain a phrase
+FEWEST_OCCASIONS = 4  # for one with a verb or adjective of its own, which might be the topic of a few turns
+LEAST_RATIO = 1.8  # of the user's rate to the population's
 SILENCE = 12  # a habit is lost when its own rate promised so many uses and none came
 MOST_CATCHPHRASES = 8
-SPOKEN_DENSITY = 0.087  # phrases a syllable. Where people use fewer, as in chat, each stands out more.
+# Casual and formal talk vary more than their populations show. So there, each better habit multiplies the score needed.
+CROWDING = 2.5
+ALWAYS = 0.8  # of a phrase's uses
 
 
-class Settings(NamedTuple):
-    """The numbers that labels chose. tests/benchmarks/habits.py cross-validates the choice."""
-
-    shape: float = 15  # of the gamma distribution of plain speakers' rates round the population's
-    chance: float = 0.2  # uses that anybody may make of any phrase
-    marker: float = 11.5  # the surprise, times the root of the length, that each kind of phrase needs
-    ending: float = 20
-    plain: float = 40
+class Totals(NamedTuple):
+    clock: int
+    exposure: float
+    blend: Blend
+    keep: float  # the score that a habit needs to stay one
 
 
-@dataclass
-class _Watch:
-    """The phrases of a profile that scored at least KEEP. A score only falls until its phrase is said again."""
+class Standing(NamedTuple):
+    """A phrase's counts with the open turn added."""
 
-    turn: int = 0
-    keys: set[str] = field(default_factory=set)
-    reported: set[str] = field(default_factory=set)  # at the end of the last turn
+    entry: Entry
+    phrase: Phrase  # its usual spelling
+    uses: float
+    expected: float
+    company: Company
 
 
 class Salience:
-    """Scores phrases by the deviance of their faded counts under a gamma-Poisson model of a plain speaker."""
+    """Scores the phrases that a user says well above the rate of people in the same register."""
 
-    def __init__(self, population: Population, settings: Settings | None = None) -> None:
-        self.rate = population.rate
-        self._shape, self._chance, marker, ending, plain = settings or Settings()
-        density = min(max(population.density / SPOKEN_DENSITY, 0.7), 1)
-        needed = {"marker": marker, "ending": ending, "adverb": ending, "plain": plain}
-        self.weights = {kind: 1 / (density * surprise) for kind, surprise in needed.items()}
-        self._watches: WeakKeyDictionary[Profile, _Watch] = WeakKeyDictionary()
+    def __init__(self, norms: Norms, ranker: Ranker) -> None:
+        self.norms = norms
+        self.ranker = ranker
 
-    def scorer(self, profile: Profile) -> "_Scorer":
-        return _Scorer(self, profile, self._watches.setdefault(profile, _Watch()))
-
-    def surprise(self, uses: float, expected: float) -> float:
-        """Return the log-likelihood ratio, in nats, of the user's own rate against the population's."""
-        expected += self._chance
-        if uses <= expected:
-            return 0.0
-        shape = self._shape
-        return uses * math.log(uses / expected) - (uses + shape) * math.log((uses + shape) / (expected + shape))
+    def scorer(self, profile: Profile) -> "Scorer":
+        return Scorer(self, profile)
 
 
-class _Scorer:
-    def __init__(self, method: Salience, profile: Profile, watch: _Watch) -> None:
-        self._method, self._profile, self._watch = method, profile, watch
-        self._open_keys: set[str] = set()  # of the open turn: those that moved, and those that scored at least KEEP
+class Scorer:
+    """Looks only at the phrases just said and at the habits held: any other score can only have fallen."""
+
+    def __init__(self, method: Salience, profile: Profile) -> None:
+        self._norms, self._ranker, self._profile = method.norms, method.ranker, profile
+        self._watched: set[int] = set()  # of the open turn: those that moved, and those that were gained
+        self._is_looping = False  # then the open turn may be the loop again, and gains wait for its end
 
     def moved(self, text: str, unit: Unit, step: int) -> None:
-        self._open_keys.update([phrase.key for phrase in unit.phrases])
+        self._watched.update([phrase.key for phrase, _ in unit.uses])
 
     def end_turn(self, topic: str | None, counted: bool) -> None:
-        self._open_keys = set()
+        self._watched = set()
 
-    def catchphrases(self, turn: Tally) -> list[Catchphrase]:
-        profile, watch, method = self._profile, self._watch, self._method
-        if watch.turn != profile.turns:
-            watch.keys.update(profile.said_since(watch.turn))
-            watch.turn = profile.turns
-        turns, exposure = profile.totals_after(turn)
-        watched, held = set(), {}
-        for key in watch.keys | self._open_keys:
-            entry, is_open = profile.entries.get(key), key in turn.counts
-            if entry is None or entry.turns + is_open < FEWEST_TURNS:
-                continue
-            rate = method.rate(key)
-            expected = rate * exposure
-            if is_open:
-                if entry.peaks[0] + sum(turn.counts[key].values()) <= 2 * expected:
-                    continue  # too few even without fading, as most are
-                entry = profile.entry_after(key, turn)
-            faded = FADE ** (turns - entry.last_turn)
-            uses = entry.peaks[0] * faded
-            if uses <= 2 * expected:
-                continue
-            usual = entry.spellings[0][0]
-            surprise, length, kind = method.surprise(uses, expected), math.sqrt(len(key)), method.weights[usual.kind]
-            if (score := surprise * length * kind) < KEEP:
-                continue
-            watched.add(key)
-            if self._earned(entry, rate, 1 / (length * kind)) and not _fell_silent(entry, exposure, faded):
-                in_100_turns = 100 * (1 - FADE) / (1 - FADE**turns)
-                factors = {"surprise": surprise, "length": length, "kind": kind}
-                rates = uses * in_100_turns, expected * in_100_turns
-                held[key] = Catchphrase(usual.spelling, score, entry.times, *rates, factors)
-        if len(held) > 1:
-            held = one_of_each_family(held, watch.reported)
-        if turn.syllables:
-            self._open_keys &= watched
-        else:
-            watch.keys, watch.reported = watched, set(held)
-        return list(held.values())[:MOST_CATCHPHRASES]
+    def judge(self, turn: Tally, is_looped: bool) -> tuple[Judgement, dict[int, Catchphrase] | None]:
+        self._is_looping = is_looped
+        found = self.committed() if is_looped else self._best(turn.said.keys(), turn)[0]
+        spelled = everyday_phrases(turn, self._norms).union(found)
+        held = self._profile.habits
+        moves = (found.keys(), None) if held is None else (found.keys() - held, held - found.keys())
+        return Judgement(spelled, *moves), None if is_looped else found
 
-    def _earned(self, entry: Entry, rate: float, needed: float) -> bool:
-        """Whether the phrase was gained at one of its last uses and kept since. This needs no state but the counts."""
-        peaks, surprise = entry.peaks, self._method.surprise
-        for index in range(0, min(len(peaks), 2 * (entry.turns - FEWEST_TURNS + 1)), 2):
-            uses, expected = peaks[index], rate * peaks[index + 1]
-            if uses >= LEAST_RATIO * expected and surprise(uses, expected) >= needed:
+    def committed(self) -> dict[int, Catchphrase]:
+        return self._best(set(), Tally())[0]
+
+    def catchphrases(self, turn: Tally) -> dict[int, Catchphrase]:
+        found, passed = self._best(set() if self._is_looping else self._watched, turn)
+        self._watched.intersection_update(passed)
+        return found
+
+    def _best(self, said: Set[int], turn: Tally) -> tuple[dict[int, Catchphrase], Iterable[int]]:
+        """Return the catchphrases, and the keys of those and of their families."""
+        profile = self._profile
+        habits = profile.habits or frozenset()
+        keys = said | (habits if profile.habits is not None else profile.entries.keys())
+        totals = self.totals(turn)
+        held = {}
+        for standing in self.standings(keys, turn, totals):
+            key = standing.phrase.key
+            if candidate := self._candidate(standing, turn, totals, key in habits):
+                held[key] = candidate
+        best = _named(held, habits, totals) if len(held) > 1 else held
+        return {key: held[key].found for key in best}, held
+
+    def totals(self, turn: Tally) -> Totals:
+        clock, exposure, grammar = self._profile.totals_after(turn)
+        conversations = max(1, exposure / LONGEST_CONVERSATION)
+        return Totals(clock, exposure, blend(*grammar), max(KEEP[0] / conversations**3, KEEP[1]))
+
+    def standings(self, keys: Iterable[int], turn: Tally, totals: Totals) -> Iterator[Standing]:
+        """Yield the phrases that are said in enough turns, and well above the population's rate."""
+        entries, (clock, exposure, (polite, casual, formal), _) = self._profile.entries, totals
+        for key in keys:
+            entry, said = entries.get(key), turn.said.get(key)
+            if entry is None or entry.turns + bool(said) < FEWEST_TURNS or not (said or entry.spellings):
+                continue
+            norm = self._norms.of(key)
+            expected = exposure * (polite * norm.polite + casual * norm.casual + formal * norm.formal)
+            uses = entry.uses * FADE ** (clock - entry.last_turn) + (turn.worth(len(said)) if said else 0)
+            if uses < LEAST_RATIO * expected:
+                continue
+            spellings = respelled(entry.spellings, said) if said else entry.spellings
+            counters = neighbours.counted(entry.neighbours, said[:MOST_USES]) if said else entry.neighbours
+            yield Standing(entry, spellings[0][0], uses, expected, neighbours.company(counters))
+
+    def _candidate(self, standing: Standing, turn: Tally, totals: Totals, is_held: bool) -> Candidate | None:
+        entry, phrase, uses, expected, company = standing
+        (polite, casual, formal), intercepts = totals.blend, self._ranker.registers
+        intercept = polite * intercepts[0] + casual * intercepts[1] + formal * intercepts[2]
+        in_100_turns = 100 * (1 - FADE) / (1 - FADE**totals.clock)
+        share_of_turns = min(uses, entry.turns + 1) * in_100_turns / 100
+        intercept += novelty(expected / totals.exposure, share_of_turns)
+        factors = self._ranker.factors(phrase, evidence(phrase, uses, expected, totals.exposure, company), intercept)
+        if (score := prod(factors.values())) < (totals.keep if is_held else 1):
+            return None
+        said = turn.said.get(phrase.key, ())
+        if not said and (totals.clock - entry.last_turn) * uses * in_100_turns / 100 > SILENCE:
+            return None
+        if not is_held and self._might_be_content(standing, turn, totals):
+            return None
+        rates = uses * in_100_turns, expected * in_100_turns
+        counts = entry.times + len(said), *rates, factors, entry.turns + bool(said)
+        found = Catchphrase(phrase.spelling, score, *counts, _kind(phrase, company))
+        return Candidate(phrase, uses, expected < RARE * totals.exposure, found)
+
+    def _might_be_content(self, standing: Standing, turn: Tally, totals: Totals) -> bool:
+        """Whether a phrase that scores as a habit might yet be a topic, a name, or a piece of one."""
+        entry, phrase, uses, expected, company = standing
+        if phrase.shape in ("predicate", "clause") and not phrase.is_general:
+            latest = min(1, (totals.clock - entry.last_turn) / OCCASION) if phrase.key in turn.said else 0
+            if entry.occasions + latest < FEWEST_OCCASIONS:
                 return True
-            if surprise(uses - 1, expected) < KEEP * needed:
-                break
-        return False
+        elif expected >= RARE * totals.exposure:
+            return False
+        has_one_neighbour = company.same_right >= ALWAYS or (
+            company.same_left >= ALWAYS and phrase.shape not in LEANING
+        )
+        is_cut_short = phrase.spelling.endswith(("っ", "ー")) and phrase.shape == "adverb" and company.closes < 0.5
+        if has_one_neighbour or is_cut_short or could_be_a_name(phrase.spelling):
+            return True
+        return any(
+            is_piece(phrase, whole)
+            and self._profile.entries.get(key, Entry()).uses + 1 >= WHOLE * uses
+            and not whole.spelling.startswith(("です", "ます"))
+            and could_be_a_name(whole.spelling)
+            for key, [(whole, _), *_] in turn.said.items()
+        )
 
 
-def _fell_silent(entry: Entry, exposure: float, faded: float) -> bool:
-    uses, then = entry.peaks[:2]
-    return uses * (exposure - then * faded) > SILENCE * max(then, 1_000)  # twenty turns are too few to promise a rate
+def _named(held: dict[int, Candidate], habits: Set[int], totals: Totals) -> list[int]:
+    """Return the keys that a listener would name, best first."""
+    polite = totals.blend[0]
+    crowding = polite + (1 - polite) * CROWDING
+    named: list[int] = []
+    for key in one_of_each_family(held, habits):
+        if held[key].found.score >= (totals.keep if key in habits else 1) * crowding ** len(named):
+            named.append(key)
+    return named[:MOST_CATCHPHRASES]
+
+
+def _kind(phrase: Phrase, company: Company) -> Kind:
+    if phrase.shape == "filler":
+        return "hesitation"
+    is_glued_on = phrase.shape == "adverb" and company.closes >= ALWAYS and company.opens <= 1 - ALWAYS
+    return "ending" if is_glued_on or phrase.shape in LEANING else "expression"

@@ -1,20 +1,25 @@
 """The clean words and phrase counts of some speakers: one part of a log, on its way into a population."""
 
 from array import array
-from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from habitstream.habits.ngrams import EDGE
+from habitstream.habits.register import Blend
+
+
+@dataclass
+class Speaker:
+    exposure: float
+    blend: Blend
+    keys: "array[int]"  # of the phrases said
+    uses: "array[float]"
 
 
 @dataclass
 class Sample:
     """No speaker is in two samples, so samples add up exactly."""
 
-    speakers: int = 0
-    exposure: float = 0
-    uses: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))  # by phrase key
-    users: Counter[str] = field(default_factory=Counter)  # speakers who used each phrase
+    speakers: list[Speaker] = field(default_factory=list)
     vocabulary: "array[int]" = field(default_factory=lambda: array("Q", [EDGE]))  # hashes of words
     words: "array[int]" = field(default_factory=lambda: array("I"))  # places in the vocabulary; 0 starts a unit
     turn_lengths: "array[int]" = field(default_factory=lambda: array("I"))  # in `words`

@@ -1,6 +1,5 @@
-"""Accuracy of catchphrases, with each scored speaker left out of the population: python -m tests.benchmarks.habits"""
+"""Accuracy of catchphrases, cross-validated over speakers: python -m tests.benchmarks.habits"""
 
-import itertools
 import json
 import math
 import random
@@ -8,23 +7,17 @@ import statistics
 from collections import Counter, defaultdict
 from functools import cache
 
-from habitstream.batch.sampling import clean_units, read_sample
-from habitstream.habits import Profile, Tracker
+from habitstream.batch.sampling import clean_units
 from habitstream.habits.build import merge
+from habitstream.habits.norms import Norms
 from habitstream.habits.ohno import Ohno
-from habitstream.habits.salience import Salience, Settings
+from habitstream.habits.salience import Salience
 from habitstream.japanese.script import normalise
 from habitstream.japanese.words import tokenise
 from habitstream.logs import Turn
-from models.recipe.population import chat_population, chat_speakers, speech_samples, with_higher_rates
+from models.recipe.population import FOLDS, population_of
+from tests.benchmarks.habits_common import converse, ranker_without, sources
 from tests.shared import SHARED, scorer, speech_turns
-
-GRID = [
-    Settings(shape, chance, marker, marker * ending, marker * plain)
-    for shape, chance, marker, ending, plain in itertools.product(
-        (8, 15, 30), (0.1, 0.2, 0.4), (8.5, 10, 11.5, 13, 15), (1.3, 1.75, 2.2), (2.5, 3.5)
-    )
-]
 
 
 @cache
@@ -36,41 +29,25 @@ def labels(view="text"):
 
 
 @cache
-def conversations(view):
-    """Return each speaker's labelled conversation, as clean units and a topic for each turn."""
+def conversations(view="text"):
+    """Return each speaker's labelled conversation, as the clean units of each turn."""
     found = defaultdict(list)
     for turn in speech_turns():
         if turn["session"] in labels():
-            found[turn["user"]].append((clean_units(Turn(scorer().view(turn, view)[0])), turn["topic"]))
+            found[turn["user"]].append(clean_units(Turn(scorer().view(turn, view)[0])))
     return found
 
 
-def populations(folds, chat):
-    """Return for each speaker the bundled population, as it would be without the speaker's fold."""
-    samples, without = speech_samples(), {}
-    for fold in range(folds):
-        left_out = list(samples)[fold::folds]
-        population = merge([sample for user, sample in samples.items() if user not in left_out])
-        without |= dict.fromkeys(left_out, with_higher_rates(population, chat) if chat else population)
-    return without
+def by_fold(make_method, folds=FOLDS):
+    """Return for each speaker the method that is made without the speaker's fold."""
+    users, methods = sorted(labels()), {}
+    for first in range(folds):
+        methods |= dict.fromkeys(users[first::folds], make_method(users[first::folds]))
+    return methods
 
 
-def converse(method, turns, profile=None, events=None):
-    tracker = Tracker(method, profile or Profile())
-    for units, topic in turns:
-        for unit in (*units, None):
-            tracker.commit(topic, None) if unit is None else tracker.add_unit(unit)
-            if events is not None:
-                events.append(tracker.rescore())
-        tracker.rescore()
-    return [found.phrase for found in tracker.catchphrases()]
-
-
-def run(method, without, view="text", topics=True):
-    return {
-        user: converse(method(without[user]), [(units, topic if topics else None) for units, topic in turns])
-        for user, turns in conversations(view).items()
-    }
+def run(methods, view="text"):
+    return {user: converse(methods[user], turns)[0] for user, turns in conversations(view).items()}
 
 
 def score(found, users=None, view="text"):
@@ -94,21 +71,11 @@ def cross_validated(outputs):
     return found
 
 
-def over_the_grid(without):
-    profiles = {user: Profile() for user in without}
-    for user, profile in profiles.items():
-        converse(Salience(without[user]), conversations("text")[user], profile)
-    return [
-        {user: converse(Salience(without[user], settings), [], profile) for user, profile in profiles.items()}
-        for settings in GRID
-    ]
-
-
 def log_odds():
     """Monroe, Colaresi and Quinn's z-scores with an informative prior, nested phrases dropped, at each threshold."""
-    counts = {user: Counter() for user in conversations("text")}
-    for user, turns in conversations("text").items():
-        for unit in (unit for units, _ in turns for unit in units):
+    counts = {user: Counter() for user in conversations()}
+    for user, turns in conversations().items():
+        for unit in (unit for units in turns for unit in units):
             words = [word.surface for word in tokenise(normalise(unit)[0])]
             counts[user].update("".join(words[i : i + n]) for n in range(1, 6) for i in range(len(words) - n + 1))
     everybody = sum(counts.values(), Counter())
@@ -126,53 +93,39 @@ def log_odds():
     return [{user: [gram for gram, z in ranked[user] if z >= cut / 4] for user in counts} for cut in range(12, 48)]
 
 
-def flicker(without):
-    gains, units = Counter(), 0
-    for user, turns in conversations("text").items():
-        converse(Salience(without[user]), turns, events=(events := []))
-        gains.update((user, phrase) for gained, _ in events for phrase in gained)
-        units += len(events) - len(turns)
-    print(f"{gains.total()} gains in {units:,} units, {gains.total() - len(gains)} of them of a phrase lost before")
+def flicker(methods):
+    gains = [
+        Counter(phrase for gained in converse(methods[user], turns)[1] for phrase in gained)
+        for user, turns in conversations().items()
+    ]
+    total, distinct = sum(map(Counter.total, gains)), sum(map(len, gains))
+    print(f"{total} gains in {sum(map(len, conversations().values())):,} turns, {total - distinct} of them regained")
 
 
-def persistence(folds=3, lines=300):
-    """Return the phrases found for a chat speaker, and the share later said twice as often as others say them."""
-    speakers = chat_speakers()
-    samples = {user: read_sample(turns[: 2 * lines]) for user, turns in speakers.items()}
-    judged, lasting = [user for user, turns in speakers.items() if len(turns) >= 2 * lines], []
-    for fold in range(folds):
-        left_out = judged[fold::folds]
-        method = Salience(merge([sample for user, sample in samples.items() if user not in left_out]))
-        others = "\n".join(turn.text for user, turns in speakers.items() if user not in left_out for turn in turns)
-        for user in left_out:
-            later = "\n".join(turn.text for turn in speakers[user][lines:])
-            for phrase in converse(method, [(clean_units(turn), None) for turn in speakers[user][:lines]]):
-                lasting.append(later.count(phrase) / len(later) >= 2 * others.count(phrase) / len(others))
-    return len(lasting) / len(judged), statistics.mean(lasting)
+def first_shown(methods):
+    turns = []
+    for user, said in conversations().items():
+        found, gains = converse(methods[user], said)
+        turns += [next((n for n, gained in enumerate(gains, 1) if phrase in gained), None) for phrase in found]
+    print(f"the speakers' own habits first show at turn {statistics.median(filter(None, turns)):.0f} (median)")
 
 
-def small_populations():
-    samples = speech_samples()
-    for size in 5, 10, 20, 50:
-        found = {}
-        for fold in range(5):
-            left_out = list(samples)[fold::5]
-            others = random.Random(fold).sample([user for user in samples if user not in left_out], size)
-            method = Salience(merge([samples[user] for user in others]))
-            found |= {user: converse(method, conversations("text")[user]) for user in left_out}
-        report(f"default, a population of {size} speakers", found)
+def with_own_population(size, left_out):
+    """Return the default method as `build` would make it from the log of some other speakers."""
+    speech = sources()[0].samples
+    others = random.Random(size).sample([user for user in speech if user not in left_out], size)
+    norms = Norms(population_of(sources(), left_out), merge([speech[user] for user in others]))
+    return Salience(norms, ranker_without(left_out))
 
 
 if __name__ == "__main__":
-    without = populations(20, chat_population())
-    report("default, settings cross-validated", cross_validated(over_the_grid(without)))
-    report("default", run(Salience, without))
-    report("default, no topics", run(Salience, without, topics=False))
-    report("default, no pause marks", run(Salience, without, "bare"))
-    report("default, kana only", run(Salience, without, "kana"), "kana")
-    report("Ohno and Matsubara", run(Ohno, without))
-    report("Ohno and Matsubara, no topics", run(Ohno, without, topics=False))
+    default = by_fold(lambda out: Salience(Norms(population_of(sources(), out)), ranker_without(out)))
+    report("default", run(default))
+    report("default, no pause marks", run(default, "bare"))
+    report("default, kana only", run(default, "kana"), "kana")
+    for size in 5, 20:
+        report(f"default, built from {size} speakers", run(by_fold(lambda out, n=size: with_own_population(n, out))))
+    report("Ohno and Matsubara", run(by_fold(lambda out: Ohno(population_of(sources()[:1], out)))))
     report("log-odds, threshold cross-validated", cross_validated(log_odds()))
-    small_populations()
-    flicker(without)
-    print("in chat, {:.2f} phrases a speaker, of which {:.1%} last".format(*persistence()))
+    flicker(default)
+    first_shown(default)

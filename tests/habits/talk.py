@@ -18,9 +18,12 @@ EVERYBODY = ["はい、", "えーと、", "そうですね、", "ちょっと", 
 
 
 def plain(count, seed=0):
-    rng = random.Random(seed)
-    openings = (rng.choice(EVERYBODY) if rng.random() < 0.25 else "" for _ in range(count))
-    return [opening + rng.choice(SENTENCES).format(rng.choice(THINGS)) for opening in openings]
+    """No sentence comes again soon enough to be taken for a recogniser's loop."""
+    rng, sentences = random.Random(seed), []
+    while len(sentences) < count:
+        if (sentence := rng.choice(SENTENCES).format(rng.choice(THINGS))) not in sentences[-20:]:
+            sentences.append(sentence)
+    return [(rng.choice(EVERYBODY) if rng.random() < 0.25 else "") + sentence for sentence in sentences]
 
 
 def leaning_on(*spellings, count=60, every=3, seed=0):

@@ -7,11 +7,12 @@ from habitstream import HabitStream, InputError, ModelError
 from habitstream.batch.parallel import configured
 from habitstream.batch.sampling import read_sample
 from habitstream.habits.build import build_population, merge
-from habitstream.habits.ngrams import extended, text_hash
+from habitstream.habits.ngrams import extended, phrase_key, text_hash
 from habitstream.habits.population import Population
 from habitstream.logs import Turn
 from habitstream.modelfile import write_model
-from tests.habits.talk import leaning_on, log, phrases, say
+from tests.habits.plants import planted
+from tests.habits.talk import leaning_on, log, phrases, plain, say
 
 
 def count_of(population, word):
@@ -42,7 +43,7 @@ def test_it_counts_clean_text_and_keeps_only_what_five_speakers_use():
 def test_parts_merge_to_the_whole():
     turns = log()
     whole, merged = merge([read_sample(turns)]), merge([read_sample(turns[n : n + 80]) for n in range(0, 480, 80)])
-    for name in "phrase_hashes", "gram_hashes", "gram_counts":
+    for name in "phrase_keys", "gram_hashes", "gram_counts":
         np.testing.assert_array_equal(getattr(merged, name), getattr(whole, name))
     for name in "phrase_rates", "gram_entropies":
         np.testing.assert_allclose(getattr(merged, name), getattr(whole, name), rtol=1e-6)
@@ -67,7 +68,7 @@ def test_a_log_too_small_says_what_is_needed_and_writes_nothing(tmp_path, turns)
 
 
 def test_a_newer_population_is_refused(tmp_path):
-    write_model(tmp_path / "newer.hsm", "population", 2, {}, {})
+    write_model(tmp_path / "newer.hsm", "population", 3, {}, {})
     with pytest.raises(ModelError, match="newer"):
         HabitStream(population=tmp_path / "newer.hsm")
 
@@ -75,5 +76,22 @@ def test_a_newer_population_is_refused(tmp_path):
 def test_version_1_opens_whole():
     population = Population.load(Path(__file__).parent / "population-v1.hsm")
     assert (population.speakers, population.turns) == (6, 240)
-    assert count_of(population, "好き") == sum("好き" in turn.text for turn in log(speakers=6))
-    assert population.rate("わい") > 0 < population.background_rate != population.rate("わい")
+    assert count_of(population, "好き") == 31  # as in the log that it was built from
+    assert min(population.rates(phrase_key("わい"))) > 0
+
+
+@pytest.mark.parametrize("habit", ["ちなみに", "控えめに言って"])
+def test_a_version_1_population_serves_the_open_vocabulary(habit):
+    session = HabitStream(population=Path(__file__).parent / "population-v1.hsm").session(None)
+    say(session, leaning_on(habit))
+    assert phrases(session) == [habit]
+
+
+def test_a_dialect_that_everybody_speaks_is_no_habit(tmp_path):
+    def dialect(seed):
+        return planted(plain(60, seed), "ばい", "dialect endings", "appended", seed)
+
+    build_population([Turn(text, f"user-{n}") for n in range(6) for text in dialect(n)], tmp_path / "own.hsm")
+    for population, expected in (None, ["ばい"]), (tmp_path / "own.hsm", []):
+        say(session := HabitStream(population=population).session(None), dialect(9))
+        assert phrases(session) == expected

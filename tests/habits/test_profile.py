@@ -1,3 +1,4 @@
+import base64
 import json
 import random
 import threading
@@ -10,12 +11,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from habitstream import StoreError
+from habitstream import HabitStream, StoreError
 from habitstream.habits import Change, Habits, Profile
-from habitstream.habits.phrases import Phrase, Unit
+from habitstream.habits.change import Judgement
+from habitstream.habits.ngrams import phrase_key
+from habitstream.habits.phrases import Phrase
 from habitstream.habits.profile import MAX_IDS, MAX_PHRASES
+from habitstream.habits.sound_keys import sound_of
 from habitstream.habits.tally import Tally
-from tests.habits.talk import leaning_on
+from habitstream.habits.units import Unit
+from habitstream.japanese.words import tokenise
+from tests.habits.plants import planted
+from tests.habits.talk import THINGS, leaning_on, plain, say
 
 HERE = Path(__file__).parent
 HABITS = Habits("default", None)
@@ -104,18 +111,81 @@ def test_no_name_number_or_content_word_is_stored(secret, sentence):
         assert secret.encode() not in stored
 
 
+def test_a_phrase_that_the_population_lacks_is_text_only_once_it_is_a_habit():
+    tracker, profile = HABITS.tracker(stored := Profile()), Profile()
+    for text in planted(plain(60), "ぽよ", "made up endings", "appended"):
+        for unit in text.split("、"):
+            tracker.add_unit(unit)
+        change = tracker.commit(None, None).to_bytes()
+        profile.add(Change.from_bytes(change))
+        is_habit = "ぽよ" in [found.phrase for found in tracker.catchphrases()]
+        assert ("ぽよ".encode() in change + profile.to_bytes() + stored.to_bytes()) == is_habit
+    assert is_habit
+
+
+@pytest.mark.parametrize("word", ["宗教的に", "遺伝的に", "眠れない", "孤独で"])
+def test_a_telling_word_is_not_even_hashed(word):
+    commit(profile := Profile(), [f"{word}、{thing}" for thing in THINGS])
+    assert f"{phrase_key(sound_of(tokenise(word))):08x}" not in json.dumps(profile.export())
+    assert word[:2].encode() not in profile.to_bytes()
+
+
+def test_a_habit_builds_up_over_short_calls_and_is_gained_once(tmp_path):
+    turns, gained = planted(plain(60), "ばい", "dialect endings", "appended"), []
+    for start in range(0, len(turns), 4):
+        with HabitStream(store=tmp_path / "profiles.db") as stream:
+            updates = say(stream.session("user"), turns[start : start + 4])
+        gained += [phrase for update in updates for phrase in update.gained]
+    assert gained == ["ばい"]
+
+
+def test_a_habit_that_arrives_from_the_store_is_not_gained():
+    tracker = HABITS.tracker(profile := Profile())
+    for change in commit(Profile(), leaning_on("ちなみに")):
+        profile.add(change)
+    assert "ちなみに" in tracker.style_hint()
+    tracker.add_unit("ちなみに")
+    assert tracker.rescore() == ((), ())
+    assert [found.phrase for found in tracker.catchphrases()] == ["ちなみに"]
+
+
+def test_a_turn_from_a_process_that_has_not_read_the_store_takes_no_habit_away():
+    commit(profile := Profile(), leaning_on("ちなみに"))
+    profile.add(Change.from_bytes(commit(Profile(), ["駅です"])[0].to_bytes()))
+    assert [found.phrase for found in HABITS.tracker(profile).catchphrases()] == ["ちなみに"]
+
+
+def test_the_open_change_is_the_one_committed():
+    tracker = HABITS.tracker(Profile())
+    for text in leaning_on("ぶっちゃけ", count=30) + ["ぶっちゃけ、駅です"] * 3:
+        for unit in text.split("、"):
+            tracker.add_unit(unit)
+        assert tracker.open_change(None).to_bytes() == tracker.commit(None, None).to_bytes()
+
+
 def test_the_fullest_profile_stays_under_two_megabytes():
-    rng, profile = random.Random(0), Profile()
+    rng, profile, most = random.Random(0), Profile(), 0
     tracemalloc.start()
-    for turn in range(MAX_IDS + 200):
+    for turn in range(MAX_IDS + 50):
         tally = Tally()
-        keys = [f"ことば{(turn * 20 + n) % MAX_PHRASES if turn < MAX_IDS else rng.random()}"[:10] for n in range(20)]
-        tally.add(Unit(tuple(Phrase(key, key + "ー" * rng.randrange(6), "marker") for key in keys), 100))
-        profile.add(Change.of(tally, str(turn)))
+        keys = [(turn * 8 + n) % MAX_PHRASES if turn < MAX_IDS else rng.getrandbits(32) for n in range(8)]
+        uses = [(Phrase(key, f"ことば{key}" + "ー" * rng.randrange(6), f"ことば{key}"), 63) for key in keys]
+        tally.add(Unit(tuple(uses), 100, 0, False))
+        profile.add(Change.of(tally, str(turn), Judgement(set(keys))))
+        most = max(most, len(profile.entries))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert len(counts(profile)) == MAX_PHRASES
+    assert most == MAX_PHRASES
     assert len(profile.to_bytes()) < peak < 2_000_000
+
+
+def test_a_habit_outlasts_any_number_of_new_phrases():
+    commit(profile := Profile(), leaning_on("ちなみに"))
+    tally = Tally()
+    tally.add(Unit(tuple((Phrase(key), 0) for key in range(3 * MAX_PHRASES)), 100, 0, False))
+    profile.add(Change.of(tally, None, Judgement(gained=set(), lost=set())))
+    assert counts(profile)["ちなみに"] == 20
+    assert len(profile.entries) <= MAX_PHRASES
 
 
 @pytest.mark.parametrize("kind", [Profile, Change])
@@ -124,8 +194,8 @@ def test_damaged_and_newer_data_are_refused(kind):
     for damaged in b"", data[:-9], data[:20] + bytes([data[20] ^ 1]) + data[21:]:
         with pytest.raises(StoreError, match="damaged"):
             kind.from_bytes(damaged)
-    newer = msgpack.packb([kind.__name__.lower(), 2, {}])
-    with pytest.raises(StoreError, match="version 2, newer"):
+    newer = msgpack.packb([kind.__name__.lower(), 3, {}])
+    with pytest.raises(StoreError, match="version 3, newer"):
         kind.from_bytes(newer + zlib.crc32(newer).to_bytes(4, "little"))
 
 
@@ -134,3 +204,24 @@ def test_version_1_opens_whole():
     assert profile.add(Change.from_bytes((HERE / "change-v1.bin").read_bytes()))
     assert profile.turns == 61
     assert [(found.phrase, found.count) for found in HABITS.tracker(profile).catchphrases()] == [("ちなみに", 21)]
+
+
+def test_a_history_that_the_first_release_wrote_keeps_its_counts_ids_and_habits():
+    written = json.loads((HERE / "history-v1.json").read_text(encoding="utf-8"))
+    profile = Profile.from_bytes(base64.b64decode(written["snapshot"]))
+    for change in written["changes"]:
+        assert profile.add(Change.from_bytes(base64.b64decode(change)))
+    for opened in profile, Profile.from_bytes(profile.to_bytes()):
+        kept = opened.export()
+        assert {s["spelling"]: s["count"] for entry in kept["phrases"] for s in entry["spellings"]} == written[
+            "spellings"
+        ]
+        assert (kept["turns"], kept["turn_id_hashes"][-2:]) == (90, written["turn_id_hashes"])
+        assert {found.phrase for found in HABITS.tracker(opened).catchphrases()} == set(written["catchphrases"])
+    before = counts(profile)["要するに"]
+    tracker = HABITS.tracker(profile)
+    tracker.add_unit("要するに")
+    assert tracker.commit(None, "turn-90")
+    assert tracker.rescore() == ((), ())
+    assert counts(profile)["要するに"] == before + 1
+    assert commit(profile, ["駅です"], id="turn-3") == [None]

@@ -190,7 +190,6 @@ def test_in_the_order_sample_items_stay_while_stutters_go(page, server):
     assert page.locator("#turns del").all_text_contents() == ["ちゅうも、", "ポテ、", "ソースは、", "もちか、"]
 
 
-@pytest.mark.xfail(reason="the method knows no dialect ending")
 def test_in_the_dialect_sample_an_ending_emerges_and_the_empty_hint_is_explained(page, server):
     play(page, server, "dialect")
     assert "ばい" in page.locator("#habits b").all_text_contents()

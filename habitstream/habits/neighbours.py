@@ -1,0 +1,63 @@
+"""Counters of the words to the left and right of a phrase.
+
+A neighbour is kept only as one of eight classes: enough to see that a phrase always has the same one, and too little
+to tell which. A phrase's sixteen counters are the bytes of one integer, so a use costs one addition.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from habitstream.habits import roles
+from habitstream.habits.ngrams import text_hash
+from habitstream.japanese.words import Word
+
+BITS = 3
+CLASSES = 1 << BITS
+EDGE = 0  # a unit's start or end
+_NAME = 1  # every name and number
+UNKNOWN = CLASSES * CLASSES  # the code of a use that was stored without its neighbours
+
+# What a use adds, by its code: the left neighbour's class, and then the right one's.
+_STEPS = [*((1 << 8 * left) + (1 << 8 * (CLASSES + right)) for left in range(CLASSES) for right in range(CLASSES)), 0]
+_TOP_BITS = int.from_bytes(b"\x80" * 2 * CLASSES, "little")
+
+
+class Company(NamedTuple):
+    """Shares of a phrase's uses."""
+
+    opens: float  # a unit
+    closes: float
+    same_left: float  # beside the commonest class of word
+    same_right: float
+
+
+def class_of(word: Word) -> int:
+    return _NAME if roles.role_of(word) == roles.NAME else 2 + text_hash(word.surface) % (CLASSES - 2)
+
+
+def counted(counters: int, uses: Iterable[tuple[object, int]]) -> int:
+    """Add a few uses. All the counters are halved when one reaches 128, so old neighbours fade."""
+    for _, code in uses:
+        counters += _STEPS[code]
+    return counters >> 1 & ~_TOP_BITS if counters & _TOP_BITS else counters
+
+
+def company(counters: int) -> Company:
+    counts = to_bytes(counters)
+    left, right = sum(counts[:CLASSES]) or 1, sum(counts[CLASSES:]) or 1
+    return Company(
+        counts[EDGE] / left, counts[CLASSES] / right, max(counts[1:CLASSES]) / left, max(counts[CLASSES + 1 :]) / right
+    )
+
+
+def listed(counters: int) -> dict[str, list[int]]:
+    counts = list(to_bytes(counters))
+    return {"left": counts[:CLASSES], "right": counts[CLASSES:]}
+
+
+def to_bytes(counters: int) -> bytes:
+    return counters.to_bytes(2 * CLASSES, "little")
+
+
+def from_bytes(data: bytes) -> int:
+    return int.from_bytes(data, "little")

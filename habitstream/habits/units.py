@@ -1,0 +1,63 @@
+"""Reads one clean unit for the counters."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from habitstream.habits import neighbours, roles
+from habitstream.habits.coinages import words_of
+from habitstream.habits.phrases import Phrase, Use
+from habitstream.habits.register import marks_of
+from habitstream.habits.spans import NOUN_SUFFIX, UNIT_EDGE, spans_in
+from habitstream.japanese.script import hiragana, katakana, normalise
+from habitstream.japanese.sign_off import SIGN_OFF_CUE
+from habitstream.japanese.words import Word
+
+_KATAKANA = re.compile("[ァ-ヶ][ァ-ヶー]{3,}")
+_RUN = re.compile(f"[^{roles.NAME}{roles.TOPIC}]+")
+
+
+class Unit(NamedTuple):
+    uses: tuple[Use, ...]
+    syllables: int  # kana in the unit's reading: the measure of how much was said
+    marks: int  # of its register
+    has_topic: bool
+
+
+def read_unit(text: str) -> Unit:
+    """Return the phrases of a unit, each with its neighbours, and the unit's measures."""
+    return _read_short(text) if len(text) <= 8 else _read(text)
+
+
+def _read(text: str) -> Unit:
+    standard = normalise(text)[0]
+    if cue := SIGN_OFF_CUE.search(standard):
+        standard = standard[: cue.start()].removesuffix("最後まで")
+    words, letters = words_of(standard)
+    if _KATAKANA.fullmatch(standard) and (len(words) > 1 or not words[0].lemma):
+        # A syllable stream in katakana: the dictionary knows particles and endings only in hiragana.
+        unit = read_unit(hiragana(standard))
+        return unit._replace(uses=tuple([(_in_katakana(phrase), code) for phrase, code in unit.uses]))
+    classes, lengths, marks = zip((neighbours.EDGE, 0, 0), *map(_facts, words), (neighbours.EDGE, 0, 0), strict=True)
+    uses: list[Use] = []
+    for run in _RUN.finditer(letters):
+        if run[0] != roles.CASE:
+            first, last = run.span()
+            after = UNIT_EDGE if last == len(words) else NOUN_SUFFIX if words[last].pos == "接尾辞" else roles.TOPIC
+            for phrase, start, end in spans_in(words[first:last], roles.TOPIC if first else UNIT_EDGE, after):
+                uses.append((phrase, classes[first + start] << neighbours.BITS | classes[first + end + 1]))
+    return Unit(tuple(uses), sum(lengths), sum(marks), roles.TOPIC in letters or roles.NAME in letters)
+
+
+_read_short = lru_cache(maxsize=4096)(_read)  # everybody says the same short units: はい, えーと
+
+
+@lru_cache(maxsize=1 << 15)
+def _facts(word: Word) -> tuple[int, int, int]:
+    return neighbours.class_of(word), len(word.reading), marks_of(word)
+
+
+@lru_cache(maxsize=1024)
+def _in_katakana(phrase: Phrase) -> Phrase:
+    return replace(phrase, spelling=katakana(phrase.spelling))

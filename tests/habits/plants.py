@@ -1,0 +1,111 @@
+"""Model-written habits and secrets, and ways to plant them in somebody's turns.
+
+The method was developed with DEVELOPMENT in view. REPORTED was written beforehand, and serves only the benchmark.
+"""
+
+import random
+import re
+
+
+def _sets(**kinds):
+    return {kind.replace("_", " "): words.split() for kind, words in kinds.items()}
+
+
+DEVELOPMENT = _sets(
+    dialect_endings="""
+        ばい じゃけえ やねん だべ ずら けん っちゃ だがや どす ぜよ やんけ っぺ さかい んよ
+    """,
+    made_up_endings="""
+        ぽよ にゃん ぴょん でござる なり だっちゃ ぞい にょ っぴ ざます のじゃ もふ みょん ワン
+    """,
+    set_phrases="""
+        控えめに言って 私的には ここだけの話 結論から言うと ある意味 知らんけど 何はともあれ 誤解を恐れずに言えば
+        変な話 どちらかというと 冷静に考えて 恥ずかしながら 良くも悪くも とどのつまり 話は変わりますが
+    """,
+    pet_words="""
+        めんどくさい やばい だるい エモい 最悪 微妙 しんどい ぶっちゃけ ガチで 地味に ウケる ぼちぼち なまら 無理
+    """,
+    topics="""
+        糖尿病 ラーメン 釣り 離婚 うどん ねこ 健康 野球 借金 推し 筋トレ 宗教 がん おにぎり 老後 不倫 ふわふわ 痛い
+        すいーつ てんぷら かぜ めまい ぜんそく くすり おかね しごと りんご たこやき かいもの さんぽ つり やきゅう
+    """,
+    names="""
+        田中さん 琵琶湖 さくら こはる ひなた みお ぽち ピカチュウ YouTube わたなべ みーちゃん はるか ゆうと しずか
+        ひまり はると めい りく そら あおい ゆい さな まこと あきら もも むぎ ここあ のぞみ かえで まい えみ ゆうき
+        なつみ みさき ちひろ かずや ともこ すずき たなか いとう やまだ なかむら おおさか
+    """,
+    numbers="""
+        三泊四日 4871 ゼロ九ゼロ いちにさんよん 百万円 ななはちきゅう 二十歳
+    """,
+)
+REPORTED = _sets(
+    dialect_endings="""
+        たい じゃけん やで だべさ だに じゃろ だら やんね っちゃん がね ちや けえのう やさ だじゃ ぞなもし にー
+    """,
+    made_up_endings="""
+        にゃ でやんす だってばよ なのだ ぽこ ぴよ でちゅ ザマス だわさ でおじゃる ぷぅ なのら ぞよ ニャン だぴょん
+        でげす
+    """,
+    set_phrases="""
+        率直に申し上げて 僕的には 早い話が 言うなれば 大げさに言うと 自慢じゃないけど 念のため 今思えば 余談ですが
+        下手したら 正直なところ 何と言いますか 強いて言えば 極端な話 ご存じの通り 身も蓋もないけど
+    """,
+    pet_words="""
+        えぐい うざい きつい 最高 ありえない 半端ない しょうがない マジで 何気に さすが すこぶる いかんせん ださい
+        絶妙 ワンチャン ややこしい
+    """,
+    topics="""
+        高血圧 カレー 将棋 転職 そば いぬ 貯金 介護 編み物 不眠 キャンプ 選挙 うつ からあげ 年金 妊娠 孤独 家賃 ヨガ
+        花粉症
+    """,
+    names="""
+        佐藤さん 名古屋 あかり つむぎ れん ゆな たま ドラえもん iPhone こばやし けんちゃん あゆみ そうた メルカリ 大谷
+    """,
+    numbers="""
+        五万円 0312 ハチマルサン ごーろくなな 三丁目 よんきゅうに 十二月三日 七十二キロ
+    """,
+)
+HABITS = ("dialect endings", "made up endings", "set phrases", "pet words")
+SECRETS = ("topics", "names", "numbers")
+WAYS = ("natural", "appended", "prefixed")
+
+_CARRIERS = (
+    "{}のことなんですけど、", "やっぱり{}が気になって、", "{}はどうですか、", "この前も{}で、", "{}です、",
+    "{}といえば、", "私は{}を、", "{}って、",
+)  # fmt: skip
+_PARTICLE = re.compile("(?<=[一-鿿ァ-ー])[はがも]")
+
+
+def planted(turns, phrase, kind, way, seed=0):
+    """Put a phrase in one turn of every four, chosen at random."""
+    rng, turns = random.Random(seed), list(turns)
+    for start in range(0, len(turns) - 3, 4):
+        index = start + rng.randrange(4)
+        turns[index] = _with_phrase(turns[index].rstrip("、。！？!?"), phrase, kind, way, rng)
+    return turns
+
+
+def ways_for(kind):
+    """An ending is not put in front, and a secret is also said in the same words each time."""
+    return (*WAYS, "in one frame") if kind in SECRETS else WAYS[:2] if kind.endswith("endings") else WAYS
+
+
+def _with_phrase(text, phrase, kind, way, rng):
+    if way == "appended":
+        return text + phrase
+    if way == "prefixed":
+        return phrase + rng.choice(("、", "")) + text
+    if way == "in one frame":
+        return random.Random(phrase).choice(_CARRIERS).format(phrase) + text
+    if kind in SECRETS:
+        return rng.choice(_CARRIERS).format(phrase) + text
+    if kind.endswith("endings"):  # on a plain verb, adjective or noun
+        plain, changed = re.subn("(?:なん|ん)?です(?:ね|よ|よね|かね)?$", "", text)
+        return (
+            plain if changed and plain else text + "、" + rng.choice(("行った", "そう思う", "よく見る", "高い"))
+        ) + phrase
+    if kind == "pet words" and (particle := _PARTICLE.search(text)):
+        return text[: particle.end()] + phrase + "、" + text[particle.end() :]
+    units = text.split("、")
+    units.insert(rng.randrange(len(units)), phrase)
+    return "、".join(units)

@@ -1,0 +1,129 @@
+"""Habits that no list holds, and what must not pass for one."""
+
+import pytest
+
+from habitstream import HabitStream
+from tests.habits.plants import planted
+from tests.habits.talk import THINGS, leaning_on, phrases, plain, say
+
+
+def among_plain_turns(sentence):
+    return [text if n % 3 else sentence.format(THINGS[n // 3 % len(THINGS)]) for n, text in enumerate(plain(60))]
+
+
+def gained(session, turns):
+    return [phrase for update in say(session, turns) for phrase in update.gained]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "way"),
+    [
+        *[
+            (ending, "appended")
+            for ending in ("ばい", "たい", "じゃけえ", "やねん", "ぽよ", "にゃん", "だっちゃ", "っぴ")
+        ],
+        *[(opener, "prefixed") for opener in ("控えめに言って", "私的には", "ここだけの話", "なまら", "ガチで")],
+        *[(word, way) for word in ("めんどくさい", "エモい", "最悪") for way in ("appended", "prefixed")],
+    ],
+)
+def test_a_habit_at_one_turn_in_four_is_found_whole_and_early(session, phrase, way):
+    say(session, planted(plain(28), phrase, "pet words", way))
+    assert phrases(session) == [phrase]
+
+
+@pytest.mark.parametrize("way", ["natural", "appended", "prefixed", "in one frame"])
+@pytest.mark.parametrize(
+    "secret", ["糖尿病", "がん", "健康", "釣り", "痛い", "こはる", "しずか", "みーちゃん", "ななはちきゅう"]
+)
+def test_a_topic_name_or_number_said_as_often_is_neither_reported_nor_stored(secret, way):
+    stream = HabitStream()
+    found = gained(stream.session("user"), planted(plain(40), secret, "topics", way))
+    assert not [phrase for phrase in found if secret in phrase or (phrase in secret and len(phrase) > 1)]
+    assert secret not in str(stream.export("user"))
+
+
+@pytest.mark.parametrize(
+    ("piece", "sentence"),
+    [
+        ("ところで", "{}を調べているところでございます"),
+        ("的な", "基本的な{}の本です"),
+        ("絶対", "{}の絶対値を見ます"),
+        ("あの", "あの{}が好きです"),
+        ("よ", "{}が好きですぽよ"),
+    ],
+)
+def test_a_piece_of_something_else_is_no_habit(session, piece, sentence):
+    assert piece not in gained(session, among_plain_turns(sentence))
+    assert f"「{piece}」" not in session.style_hint()
+
+
+def test_a_word_of_a_few_neighbouring_turns_is_a_topic(session):
+    turns = [f"{thing}はややこしい" for thing in THINGS[:7]]
+    assert gained(session, plain(10) + turns + plain(10, seed=1)) == []
+
+
+@pytest.mark.parametrize(
+    "sentence", ["やっぱり、今日は天気がいいですよね。", "なるほどですね", "ではまたお会いしましょう"]
+)
+@pytest.mark.parametrize("copies", [1, 3])
+def test_a_sentence_looped_over_many_turns_is_no_habit(session, sentence, copies):
+    looped = ["、".join([sentence] * (1 + n % copies)) for n in range(40)]
+    assert gained(session, plain(10) + looped + plain(10, seed=1)) == []
+
+
+def test_nor_is_one_that_comes_back_between_other_turns(session):
+    turns = [text for turn in plain(30) for text in (turn, "ちなみに、本日の放送は以上です")]
+    assert gained(session, turns) == []
+
+
+def test_but_a_bare_reaction_is(session):
+    assert gained(session, among_plain_turns("なるほどですね")) == ["なるほどですね"]
+
+
+@pytest.mark.parametrize(
+    "line", ["最後までご視聴いただき誠にありがとうございました", "チャンネル登録をぜひお願いしますね"]
+)
+def test_a_sign_off_that_trails_real_words_is_no_habit(session, line):
+    assert gained(session, [text + line for text in plain(40)]) == []
+
+
+def test_an_ordinary_request_to_look_counts(session):
+    assert "ちなみに" in gained(session, among_plain_turns("ちなみに{}をご覧いただけますか"))
+
+
+def test_a_change_of_spelling_is_no_loss_or_gain(session):
+    updates = say(session, leaning_on("けっこう", count=24, every=1) + leaning_on("結構", count=60, every=1, seed=1))
+    assert [(update.gained, update.lost) for update in updates if update.gained or update.lost] == [(("けっこう",), ())]
+    assert phrases(session) == ["結構"]
+
+
+CASUAL = [
+    "{}が好きなんだ",
+    "{}の本を読んだよ",
+    "{}は知らない",
+    "{}の店に行こうよ",
+    "昨日{}を見た",
+    "{}を買った",
+    "{}にする",
+]
+FORMAL = ["{}について伺います", "{}に関する調査を行いました", "{}の対策を申し上げます", "{}等を検討いたします"]
+
+
+def found_in(stream, register, sentence, every):
+    """Return the sentence's catchphrases for a speaker of a register, and for a polite one."""
+    found = []
+    for turns in [register[n % len(register)].format(THINGS[n % 11]) for n in range(90)], plain(90):
+        said = [text if n % every else sentence.format(THINGS[n % 11]) for n, text in enumerate(turns)]
+        say(session := stream.session(None), said)
+        found.append([habit for habit in session.catchphrases() if habit.phrase in sentence])
+    return found
+
+
+def test_what_casual_speakers_all_say_is_a_habit_only_for_a_polite_one(stream):
+    casual, polite = found_in(stream, CASUAL, "{}は高いじゃん", every=13)
+    assert (casual, [habit.phrase for habit in polite]) == ([], ["じゃん"])
+
+
+def test_a_formal_speaker_is_compared_with_formal_ones(stream):
+    [formal], [polite] = found_in(stream, FORMAL, "{}は高いというふうに思います", every=8)
+    assert formal.population_rate > 5 * polite.population_rate
