@@ -2,7 +2,7 @@
 
 import { byId, element, setText } from "./dom.js";
 
-const FULL_BAR = 5; // the score that fills a bar, until one passes it
+const FULL_BAR = 1000; // the score that fills a bar, until one passes it. Bars are logarithmic
 const WITHHELD = {
   hesitation: "is a hesitation, which an agent should not copy",
   informal: "is too informal for a polite agent to echo",
@@ -10,6 +10,7 @@ const WITHHELD = {
   denied: "is a phrase that this service was told not to echo",
 };
 const habitRows = new Map();
+const rounded = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 }).format;
 
 export function showHabits({ catchphrases, hint }) {
   showRows(catchphrases);
@@ -41,24 +42,25 @@ function showRows(catchphrases) {
     const present = byId("habits").children[rank] ?? null;
     if (present !== row) byId("habits").insertBefore(row, present);
     const [, score, bar, reason] = row.children;
-    score.textContent = habit.score.toFixed(2);
-    bar.style.width = `${(100 * habit.score) / Math.max(1.1 * catchphrases[0].score, FULL_BAR)}%`;
+    score.textContent = `score ${rounded(habit.score)}`;
+    const full = Math.max(catchphrases[0].score, FULL_BAR);
+    bar.style.width = `${(100 * Math.log1p(habit.score)) / Math.log1p(full)}%`;
     reason.textContent = explained(habit);
   });
   byId("no-habits").hidden = catchphrases.length > 0;
 }
 
 function explained({ count, turns, rate, population_rate: others }) {
-  const said = turns ? `Said ${count} times, in ${turns} ${turns > 1 ? "turns" : "turn"}.` : `Said ${count} times.`;
+  const said = turns > 1 ? `Said ${count} times, in ${turns} turns.` : `Said ${count} times.`;
   if (rate > 100 * others) return `${said} Other people hardly ever say it.`;
-  return `${said} That is about ${Number((rate / others).toPrecision(2))} times as often as other people say it.`;
+  return `${said} That is about ${rounded(rate / others)} times as often as other people say it.`;
 }
 
 function habitRow(phrase) {
   const row = element("li");
   row.append(
     element("b", phrase, { lang: "ja" }),
-    element("data", "", { title: "Score" }),
+    element("data"),
     element("div", "", { className: "bar" }),
     element("p", "", { className: "note" }),
   );

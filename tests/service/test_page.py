@@ -178,7 +178,7 @@ def test_a_sample_plays_and_a_habit_emerges_with_its_reason_and_hint(page, serve
     play(page, server, "weekend")
     expect(page.locator("#turns del").first).to_be_visible()
     habit = page.locator("#habits li", has_text=HABIT)
-    expect(habit).to_contain_text("Said 8 times")
+    expect(habit).to_contain_text("Said 8 times, in 8 turns")
     expect(habit).to_contain_text("ther people")
     expect(page.locator("#hint")).to_contain_text(HABIT)
     expect(page.locator("#no-hint")).to_be_hidden()
