@@ -24,6 +24,7 @@ if sys.platform != "win32":
 
 MAX_WAITING_BYTES = 32 << 20  # about 100,000 turns
 _RETRY_SECONDS = 0.5
+_LINGER_SECONDS = 0.05  # so that a busy process writes many turns at once, and starts no thread for each
 
 logger = logging.getLogger("habitstream")
 
@@ -123,6 +124,7 @@ class Recorder:
     def _keep_writing(self) -> None:
         while True:
             with self._state:
+                self._state.wait_for(lambda: self._waiting or self._closed, 0 if is_exiting() else _LINGER_SECONDS)
                 if not (lines := bytes(self._waiting)):
                     self._writing = False
                     self._state.notify_all()

@@ -114,14 +114,13 @@ class Writer:
                 tracker.commit(topic, None)  # without its id, so that it is saved if it is sent again
                 user.suspect = True
                 return False
-            mark, id = self._mark(id) if id else b"", id or os.urandom(8).hex()
-            # The store gets even a turn that the profile knows: it may have been restored since.
-            change = tracker.open_change(id)
-            tracker.commit(topic, id)
-            user.profile.add(change)  # in case the profile was replaced under the tracker
-            user.unsaved.append(Record(change.to_bytes(), mark))
-            self._unsaved += 1
-            self._behind[user] = None
+            # The store gets even a turn whose id the profile knows: it may have been restored since.
+            if_known = tracker.open_change(id) if id else None
+            if change := tracker.commit(topic, id or os.urandom(8).hex()) or if_known:
+                user.profile.add(change)  # in case the profile was replaced under the tracker
+                user.unsaved.append(Record(change.to_bytes(), self._mark(id) if id else b""))
+                self._unsaved += 1
+                self._behind[user] = None
             return True
 
     def _wake(self) -> None:
