@@ -1,7 +1,6 @@
 """One socket, on the sans-I/O layer of `websockets`.
 
-A message is answered in the callback that read it. With no task to wake, that takes under half the CPU of the
-library's asyncio layer, which the service cannot spare: see docs/service.md.
+A message is answered in the callback that read it. With no task to wake, that costs less than the asyncio layer does.
 """
 
 import asyncio

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from habitstream.server.pages import sample_conversations
 from habitstream.stream import HabitStream
 
-_SWITCH_SECONDS = 0.0001
+_SWITCH_SECONDS = 0.001  # a much shorter one costs CPU, since a waiting thread wakes this often
 _GROWTH = 1.5  # of the heap, from one collection of garbage to the next
 _CHECK_SECONDS = 2
 
@@ -29,7 +29,7 @@ def short_pauses() -> Iterator[None]:
     """Tune the interpreter for a process that does nothing but serve. It needs a running loop."""
     # The loop gives up the interpreter's lock at each read and write. A busy store's thread would keep it for 5 ms.
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # Python's own schedule stops the loop several times a second, to scan profiles and caches that hold no garbage.
+    # Python's own schedule keeps stopping the loop, to scan profiles and caches that hold no garbage.
     gc.disable()
     gc.freeze()
     collector = asyncio.create_task(_collect_on_growth())
