@@ -4,6 +4,7 @@ python -m tests.benchmarks.adapters
 """
 
 import asyncio
+import gc
 import json
 import logging
 import re
@@ -11,6 +12,7 @@ import tempfile
 import time
 from functools import partial
 from importlib.util import find_spec
+from statistics import median
 
 from habitstream import HabitStream
 from habitstream.frameworks.incremental import IncrementalUnits
@@ -21,7 +23,7 @@ from tests.shared import scorer, speech_turns
 
 TURNS = 300
 CALL = 20  # turns
-ROUNDS = 3
+ROUNDS = 7
 
 
 def timed(finals):
@@ -92,16 +94,19 @@ async def converse(open_call, turns, stream, **options):
                 await call.turn(*finals)
 
 
-def cpu(work, attached=True):
-    """Return the least CPU time that the work takes, each time for a new user."""
-    times = []
-    for _ in range(ROUNDS):
-        stream = HabitStream() if attached else None
-        start = time.process_time()
-        if asyncio.iscoroutine(result := work(stream)):
-            asyncio.run(result)
-        times.append(time.process_time() - start)
-    return min(times)
+def cpu(work):
+    """Return the CPU time that the work takes for a new user."""
+    stream = HabitStream()
+    gc.collect()
+    start = time.process_time()
+    if asyncio.iscoroutine(result := work(stream)):
+        asyncio.run(result)
+    return time.process_time() - start
+
+
+def ratio(work, turns, less=lambda stream: None):
+    """Each round times the plain API next to the work, so that a change in the machine's speed hits both."""
+    return median((cpu(work) - cpu(less)) / cpu(partial(plain, turns=turns)) for _ in range(ROUNDS))
 
 
 def frameworks():
@@ -123,31 +128,28 @@ def main(recorder):
     texts = [scorer().view(turn, "text")[0] for turn in speech_turns()[:: len(speech_turns()) // TURNS]]
     turns = [finals for text in texts if (finals := re.findall(r"[^、。？！\s]+", text))]
     words = [timed(finals) for finals in turns]
-    api = cpu(partial(plain, turns=turns))
-    print(f"{len(turns):,} turns of real speech. The plain API takes {api / len(turns) * 1e3:.2f} ms a turn.")
+    print(f"{len(turns):,} turns of real speech.")
     for name, frame in FRAMES.items():
         messages = [frame("".join(finals), timings) for finals, timings in zip(turns, words, strict=True)]
-        print(f"follow, {name:12} {cpu(partial(decoded, name, messages)) / api:5.2f}x")
+        print(f"follow, {name:12} {ratio(partial(decoded, name, messages), turns):5.2f}x")
         if name == "deepgram":
-            print(f"follow, recording    {cpu(partial(decoded, name, messages, record=recorder)) / api:5.2f}x")
-            print(f"afollow, {name:11} {cpu(partial(decoded_async, name, messages)) / api:5.2f}x")
+            print(f"follow, recording    {ratio(partial(decoded, name, messages, record=recorder), turns):5.2f}x")
+            print(f"afollow, {name:11} {ratio(partial(decoded_async, name, messages), turns):5.2f}x")
     units = [
         {"update_type": "add" if text else "commit", "id": f"{number}.{index}", "body": text and text + "、"}
         for number, finals in enumerate(turns)
         for index, text in enumerate([*finals, ""])
     ]
-    print(f"follow, Remdis units {cpu(partial(decoded, None, units)) / api:5.2f}x, with a preview of each unit")
+    print(f"follow, Remdis units {ratio(partial(decoded, None, units), turns):5.2f}x, with a preview of each unit")
 
     few = turns[::2]
-    api = cpu(partial(plain, turns=few))
     for name, open_call in frameworks():
-        bare = cpu(partial(converse, open_call, few), attached=False)
-        attached, recording = (cpu(partial(converse, open_call, few, mirror=True, record=r)) for r in (None, recorder))
-        print(
-            f"{name}: the adapter adds {(attached - bare) / api:.2f}x the plain API "
-            f"({(recording - bare) / api:.2f}x with recording), "
-            f"or {attached / bare - 1:.0%} to the {bare / len(few) * 1e3:.1f} ms a turn of the framework with fakes"
+        talk = partial(converse, open_call, few)
+        adds, recording = (
+            ratio(partial(talk, mirror=True, record=record), few, less=lambda _, talk=talk: talk(None))
+            for record in (None, recorder)
         )
+        print(f"{name}: the adapter adds {adds:.2f}x the plain API, and {recording:.2f}x with recording")
 
 
 if __name__ == "__main__":
