@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import accumulate
 
 from habitstream.habits import roles
-from habitstream.habits.echoes import DIALECT
-from habitstream.habits.names import NAME_OR_NUMBER, POLITE_FORM, could_be_a_name
+from habitstream.habits.echoes import DIALECT_ENDINGS, DIALECT_WORDS
+from habitstream.habits.names import AFTER_A_NAME, NAME_OR_NUMBER, POLITE_FORM, could_be_a_name
 from habitstream.japanese.script import SMALL_KANA, hiragana
 from habitstream.japanese.words import Word, tokenise
 
@@ -17,7 +17,8 @@ Words = tuple[Word, ...]
 
 _AFTER_POLITE_FORM = re.compile(f"(?:{POLITE_FORM})(?=[ぁ-ゖー]{{2,{LONGEST_ENDING}}}$)")
 _SLANG = re.compile("[ァ-ヶ](?<![ァ-ー].)(?:[ァ-ヶ]い|(?<=ガ)チ(?![ァ-ー]))")  # エモい, ガチ
-_DIALECT_WORD = re.compile("|".join(sorted((word for word in DIALECT if len(word) > 2), key=len, reverse=True)))
+_DIALECT_OPENER = re.compile("|".join(sorted((word for word in DIALECT_WORDS if len(word) > 2), key=len, reverse=True)))
+_DIALECT_ENDING = re.compile(f"(?:{'|'.join((*DIALECT_ENDINGS, *DIALECT_WORDS))})$")
 _ENDING = re.compile("[ぁ-ゖー]+|[ァ-ヺ]{2}")
 _ORDINARY_AUXILIARIES = {"た", "ます", "ない", "たい", "てる", "ず", "られる", "れる"}
 _FINISHED = roles.AUXILIARY + roles.FINAL + roles.PARTICLE + roles.VERB + roles.LIGHT_VERB + roles.ADJECTIVE
@@ -31,10 +32,10 @@ def words_of(unit: str) -> tuple[Words, str]:
         words = tokenise(unit[: host.end()]) + tokenise(unit[host.end() :])
     if slang := _SLANG.search(unit):
         words = _with_one_word(words, *slang.span(), "形容詞")
-    if dialect := _DIALECT_WORD.match(unit):
-        words = _with_one_word(words, *dialect.span(), "副詞")
-    if unit.endswith("たい") and len(words) > 1 and words[-1].surface == "たい" and "連用形" not in words[-2].form:
-        words = (*words[:-1], _coined("たい", "助詞", "終助詞"))  # Kyushu's ending, and no wish
+    if opener := _DIALECT_OPENER.match(unit):
+        words = _with_one_word(words, *opener.span(), "副詞")
+    if ending := _DIALECT_ENDING.search(unit, max(0, len(unit) - LONGEST_ENDING)):
+        words = _with_dialect_ending(words, ending.start())
     letters = roles.roles_in(words)
     for name in NAME_OR_NUMBER.finditer(unit):
         offsets = _offsets(words)
@@ -46,7 +47,7 @@ def words_of(unit: str) -> tuple[Words, str]:
     spelling = "".join([word.surface for word in words[start:]])
     if len(spelling) > LONGEST_ENDING or not _ENDING.fullmatch(spelling):
         return words, letters
-    if could_be_a_name(spelling):
+    if could_be_a_name(spelling) or (len(spelling) > 3 and AFTER_A_NAME.search(spelling, 2)):
         return words, letters[:start] + roles.NAME * (len(words) - start)
     return (*words[:start], _coined(spelling, "助詞", "終助詞")), letters[:start] + roles.FINAL
 
@@ -60,24 +61,37 @@ def _with_one_word(words: Words, start: int, end: int, pos: str) -> Words:
     if start not in offsets or end not in offsets:
         return words
     first, last = offsets.index(start), offsets.index(end)
-    if all(roles.role_of(word) != roles.TOPIC for word in words[first:last]):
+    if last - first == 1 and roles.role_of(words[first]) not in roles.TOPIC + roles.NAME:
         return words
     return (*words[:first], _coined("".join([word.surface for word in words[first:last]]), pos, ""), *words[last:])
+
+
+def _with_dialect_ending(words: Words, start: int) -> Words:
+    """Only after a finished form: the たい of 行きたい is a wish, and the けん of じゃんけん no word."""
+    offsets = _offsets(words)
+    if start not in offsets[1:]:
+        return words
+    index = offsets.index(start)
+    if words[index - 1].form.startswith(("連用形", "未然形")) or words[index - 1].subpos == "格助詞":
+        return words
+    spelling = "".join([word.surface for word in words[index:]])
+    is_ending = spelling in DIALECT_ENDINGS
+    return (*words[:index], _coined(spelling, "助詞", "終助詞") if is_ending else _coined(spelling, "副詞", ""))
 
 
 @lru_cache(maxsize=1 << 14)
 def _is_scrap(word: Word) -> bool:
     """Whether the dictionary has only made do with a word."""
     letters, role = word.surface, roles.role_of(word)
-    if role == roles.NAME or letters in ("ー", "っ") or not _ENDING.fullmatch(letters):
+    if word.subpos == "固有名詞" or letters in ("ー", "っ") or not _ENDING.fullmatch(letters):
         return False
     if not word.lemma or word.pos == "記号" or letters[0] in SMALL_KANA:
         return True
     if word.pos == "接尾辞":
         return len(letters) <= 2
-    if word.pos == "形容詞":
-        return len(letters) <= 2 and not letters.endswith(("い", "く"))
-    return len(letters) == 1 and role not in roles.BOUND + roles.INTERJECTION
+    if role in roles.ADJECTIVE + roles.DETERMINER and len(letters) == 2:
+        return not letters.endswith(("い", "く", "の", "き", "や", "る"))
+    return len(letters) == 1 and role not in roles.BOUND
 
 
 def _start_of_scraps(words: Words, letters: str) -> int | None:
@@ -90,11 +104,14 @@ def _start_of_scraps(words: Words, letters: str) -> int | None:
         and (following[0].lemma in _ORDINARY_AUXILIARIES or following[0].lemma == "て")
     ):
         return None  # みた, して
+    before = letters[start - 1] if start else ""
+    if scrap.pos == "感動詞" and not (before == roles.PARTICLE and len(words[start - 1].surface) == 1):
+        return None  # a hesitation
     if scrap.pos == "接頭辞" and following and letters[start + 1] not in roles.BOUND:
         return None  # お茶
-    if scrap.subpos == "名詞的" and start and letters[start - 1] not in _FINISHED:
+    if scrap.subpos == "名詞的" and before not in _FINISHED:
         return None  # 子供ら
-    if scrap.surface[0] in SMALL_KANA and start and letters[start - 1] == roles.FINAL:
+    if scrap.surface[0] in SMALL_KANA and before == roles.FINAL:
         return None  # ねぇ
     while start and (words[start].surface[0] in SMALL_KANA or words[start - 1].surface in ("っ", "ん")):
         start -= 1

@@ -31,7 +31,8 @@ def one_of_each_family(held: dict[int, Candidate], reported: Set[int]) -> list[i
     dropped = {whole for piece, whole in nested if _only_carries(held[whole], held[piece])}
     for piece, whole in nested:
         needed = WHOLE * (1.15 if piece in reported else 0.85 if whole in reported else 1)
-        if whole not in dropped and held[whole].uses >= needed * held[piece].uses:
+        copies = held[whole].phrase.sound.count(held[piece].phrase.sound) or 1  # やれやれ holds やれ twice
+        if whole not in dropped and copies * held[whole].uses >= needed * held[piece].uses:
             dropped.add(piece)
     for key in sorted(held, key=lambda key: (-held[key].found.score * (ADVANTAGE if key in reported else 1), key)):
         if key not in dropped:

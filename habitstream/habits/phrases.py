@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Literal
 
 from habitstream.habits import roles
-from habitstream.habits.echoes import CASUAL
 from habitstream.habits.ngrams import phrase_key
 from habitstream.habits.sound_keys import sound_of
 from habitstream.japanese.words import Word
@@ -46,22 +45,10 @@ class Phrase:
 Use = tuple[Phrase, int]  # with the code of its neighbours
 
 # An ending of these alone says only tense, wish or denial: したいです, していません.
-_PLAIN_GRAMMAR = re.compile("で[すし]?|ま[すしせ]|だっ?|[たな](?:い|く|かっ)|た|ん|てる?|いる?|ら?れる?")
+_PLAIN_GRAMMAR = re.compile("で[すし]|ま[すしせ]|だっ?|[たな](?:い|く|かっ)|た|ん|てる?|いる?|ら?れる?")
 _FILLER_SOUNDS = {"あの", "その", "えと", "ん", "んと", "ま", "あ", "え", "お", "なんか", "こ"}
 _ANSWERS = {"はい", "うん", "ええ", "いいえ"}
-_MIMETIC = re.compile("([ぁ-ヺ]{2})\\1")  # ふわふわ describes the topic
-_EVERYDAY_DOUBLES = {
-    "いろいろ",
-    "なかなか",
-    "そろそろ",
-    "どんどん",
-    "まあまあ",
-    "もともと",
-    "そもそも",
-    "ぜんぜん",
-    "ぜひぜひ",
-}
-_HAS_CONTENT = re.compile(f"[{roles.ADJECTIVE}{roles.QUALITY}{roles.VERB}]")
+_HAS_CONTENT = re.compile(f"[{roles.ADJECTIVE}{roles.QUALITY}{roles.VERB}{roles.TOPIC}]")
 _SECOND_HEAD = re.compile(f"[^{roles.INTERJECTION}].*[^{roles.BOUND}]")
 _BY_FIRST_ROLE: dict[str, Shape] = {
     roles.INTERJECTION: "reaction",
@@ -83,10 +70,6 @@ def phrase_of(words: tuple[Word, ...], leans: bool) -> Phrase | None:
     if all(map(_is_plain_grammar, words)):
         return None
     if len(spelling) == 1 and letters not in (roles.FINAL, roles.INTERJECTION, roles.ADVERB):
-        return None
-    is_mimetic = letters == roles.ADVERB and _MIMETIC.fullmatch(spelling) and spelling not in _EVERYDAY_DOUBLES
-    is_verbal_noun = len(words) == 1 and words[0].form.startswith("連用形") and words[0].pos == "動詞"  # 釣り, 推し
-    if (is_mimetic or is_verbal_noun) and words[0].reading not in CASUAL:
         return None
     shape = _shape(words, letters, sound, leans)
     is_general = shape == "filler" or (len(sound) > 2 and shape != "predicate" and not _HAS_CONTENT.search(letters))

@@ -35,9 +35,9 @@ _GENERAL_NOUNS = """
     本当 基本 個人 具体 一般 最終 結果 結論 結局 全体 物理 感覚 気持ち 世間 常識 現実 客観 本質 根本 圧倒 比較 理論
     論理 実質 絶対 相対 総合 原則 前提 極論 究極 正味 実際 事実 一応 大体 大抵 大概 若干 多少 相当 本来 元々 当然 全部
     一番 一旦 一体 普段 割 割り 割合 誤解 冗談 余談 自慢 一言 念 本音 感想 経験 御陰 陰 申し訳 仕方 存じ 承知 恐縮
-    失礼 勘弁 了解 正直 最高 最悪 最低 無理 面倒 余裕 普通 適当 正解 逆 下手 残念 意外 案外 駄目 心底 誠 自分 因み
-    序で 是非 少々 抑 とどの詰まり 如何 所詮 端的 本気 余計 無駄 言葉 理屈 立場 程度 場合 点 面 例 印象 見方 都合 事情
-    早速 内心 真実
+    失礼 勘弁 了解 正直 最高 最強 オーケー 抜き 最悪 最低 無理 面倒 余裕 普通 適当 正解 逆 下手 残念 意外 案外 駄目
+    心底 誠 自分 因み 序で 是非 少々 抑 とどの詰まり 如何 所詮 端的 本気 余計 無駄 言葉 理屈 立場 程度 場合 点 面 例
+    印象 見方 都合 事情 早速 内心 真実
 """
 _GENERAL = frozenset(_GENERAL_NOUNS.split())
 # Complaints of the body are a caller's business, however often they come up. Model-written.
@@ -57,29 +57,40 @@ _BY_POS = {
     "助動詞": AUXILIARY,
 }
 _JAPANESE = re.compile("[ぁ-ゖァ-ヺー一-鿿々]+")
-_MAY_BE_A_NOUN = re.compile(f"{QUALITY}|[{ADJECTIVE}{ADVERB}{CONJUNCTION}{AUXILIARY}{FINAL}{INTERJECTION}{VERB}]{CASE}")
+_MIMETIC = re.compile("([ぁ-ヺ]{2})\\1")  # ふわふわ describes the topic
+_EVERYDAY_DOUBLES = {"いろいろ", "なかなか", "そろそろ", "どんどん", "まあまあ", "もともと", "ぜんぜん", *CASUAL}
+_NEVER_A_SUBJECT = ADJECTIVE + ADVERB + CONJUNCTION + AUXILIARY + FINAL + INTERJECTION
+_MAY_BE_A_NOUN = re.compile(f"[{QUALITY}{VERB}]|[{_NEVER_A_SUBJECT}](?={CASE})")
+_CARRIES_A_VERB = re.compile("[たてま]|ちゃ|ながら|そう|つつ")
+_NOUN_OF_MANNER = re.compile(f"{TOPIC}{CASE}{LIGHT_VERB}{PARTICLE}")
 
 
 def roles_in(words: tuple[Word, ...]) -> str:
-    """Return the roles of a unit's words. One that is at work as a noun is a topic: 健康です, しずかが."""
+    """Return the roles of a unit's words, where their neighbours tell more than the dictionary."""
     letters = "".join(map(role_of, words))
     for match in _MAY_BE_A_NOUN.finditer(letters):
-        index = match.start()
-        following = words[index + 1] if index + 1 < len(words) else None
-        if match[0] == QUALITY:
-            is_adverb = following and following.pos == "助動詞" and following.surface == "に"
-            is_noun = not (
-                is_adverb or (following and following.subpos == "形容詞的") or _qualifies(words, letters, index)
-            )
-        else:
-            is_noun = words[index + 1].surface in ("が", "を")
-        if is_noun:
-            letters = letters[:index] + TOPIC + letters[index + 1 :]
+        if _works_as_a_noun(words[match.start()], words[match.end() : match.end() + 2]):
+            letters = letters[: match.start()] + TOPIC + letters[match.end() :]
+    if _NOUN_OF_MANNER.match(letters) and words[1].surface in ("を", "から") and words[2].lemma == "言う":
+        return GENERAL + letters[1:]  # 欲を言えば
     return letters
 
 
-def _qualifies(words: tuple[Word, ...], letters: str, index: int) -> bool:
-    return letters[index + 2 : index + 3] == GENERAL and words[index + 1].surface == "な"
+def _works_as_a_noun(word: Word, following: tuple[Word, ...]) -> bool:
+    """健康です, しずかが, 推し and 泳ぐこと are topics. 地味に, 乱暴に言うと, 変な話 and めんどくさい are not."""
+    role = role_of(word)
+    if role == VERB and word.form == "連用形-一般":
+        return not following or not _CARRIES_A_VERB.match(following[0].surface)
+    if not following:
+        return role == QUALITY
+    first, second = following[0], following[-1]
+    if role == VERB:
+        return "事" in (first.lemma, second.lemma) or first.surface in ("が", "を", "って")
+    if role != QUALITY:
+        return first.surface in ("が", "を")
+    if first.surface == "に":
+        return first.pos != "助動詞" and second.lemma != "言う"
+    return not (first.subpos == "形容詞的" or (first.surface == "な" and role_of(second) == GENERAL))
 
 
 @lru_cache(maxsize=1 << 15)
@@ -90,8 +101,10 @@ def role_of(word: Word) -> str:
         return FINAL
     if not word.lemma or word.lemma in _GREETINGS or word.lemma in _SYMPTOMS:
         return TOPIC
+    if word.pos == "副詞" and _MIMETIC.fullmatch(word.surface) and word.surface not in _EVERYDAY_DOUBLES:
+        return TOPIC
     if word.pos == "名詞":
-        return GENERAL if word.lemma in _GENERAL else QUALITY if word.detail == "形状詞可能" else TOPIC
+        return GENERAL if word.lemma in _GENERAL else QUALITY if word.detail.endswith("形状詞可能") else TOPIC
     if word.subpos == "助動詞語幹":
         return AUXILIARY
     if word.pos == "接尾辞":
@@ -102,7 +115,7 @@ def role_of(word: Word) -> str:
         return ADVERB
     if word.pos == "動詞" and (word.subpos == "非自立可能" or word.lemma in _LIGHT_VERBS):
         return LIGHT_VERB
-    if word.subpos == "終助詞":
+    if word.subpos == "終助詞" or (word.surface.startswith("にゃ") and word.pos == "助詞"):
         return FINAL
     if word.subpos == "格助詞" and word.lemma != "と":
         return CASE

@@ -24,7 +24,6 @@ from habitstream.habits.roles import (
     SUFFIX,
     TOPIC,
     VERB,
-    role_of,
 )
 from habitstream.japanese.words import Word
 
@@ -42,15 +41,15 @@ _ADVERBIAL = ("で", "に", "じゃ")
 
 
 @lru_cache(maxsize=1 << 13)
-def spans_in(words: tuple[Word, ...], before: str, after: str) -> list[tuple[Phrase, int, int]]:
+def spans_in(words: tuple[Word, ...], letters: str, before: str, after: str) -> list[tuple[Phrase, int, int]]:
     """Return the phrases in a run of words, pieces and extensions included, each with its start and end."""
-    return _Run(words, before, after).spans()
+    return _Run(words, letters, before, after).spans()
 
 
 class _Run:
-    def __init__(self, words: tuple[Word, ...], before: str, after: str) -> None:
+    def __init__(self, words: tuple[Word, ...], letters: str, before: str, after: str) -> None:
         self._words = words
-        self._roles = "".join(map(role_of, words)) + after + before  # so that index -1 is what came before
+        self._roles = letters + after + before  # so that index -1 is what came before
         self._closes = [False, *map(self._can_close, range(1, len(words) + 1))]
 
     def spans(self) -> list[tuple[Phrase, int, int]]:
@@ -96,7 +95,7 @@ class _Run:
         elif word.surface == "わ":  # a syllable stream writes は so
             can_start = following in FINAL + UNIT_EDGE and self._roles[start - 1] not in _NOUNS + PRONOUN + CASE
         elif word.subpos == "格助詞":
-            can_start = word.surface in ("と", "で", "にゃ")
+            can_start = word.surface in ("と", "で") or word.surface.startswith("にゃ")
         elif word.pos == "助動詞" and word.surface in ("に", "な"):
             can_start = following in PARTICLE + FINAL + UNIT_EDGE
         else:

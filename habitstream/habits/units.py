@@ -45,7 +45,7 @@ def _read(text: str) -> Unit:
         if run[0] != roles.CASE:
             first, last = run.span()
             after = UNIT_EDGE if last == len(words) else NOUN_SUFFIX if words[last].pos == "接尾辞" else roles.TOPIC
-            for phrase, start, end in spans_in(words[first:last], roles.TOPIC if first else UNIT_EDGE, after):
+            for phrase, start, end in spans_in(words[first:last], run[0], roles.TOPIC if first else UNIT_EDGE, after):
                 uses.append((phrase, classes[first + start] << neighbours.BITS | classes[first + end + 1]))
     return Unit(tuple(uses), sum(lengths), sum(marks), roles.TOPIC in letters or roles.NAME in letters)
 

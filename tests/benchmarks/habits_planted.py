@@ -50,10 +50,14 @@ def habits(method, hosts, plants, verbose=False):
 
 def secrets(method, hosts, plants, verbose=False):
     counts = defaultdict(lambda: [0, 0, 0])
+    unplanted = b""  # a short name may be part of what people say anyway: すし of ですし
+    for host in hosts:
+        converse(method, [split_units(Turn(text)) for text in host[:TURNS]], profile := Profile())
+        unplanted += profile.to_bytes()
     for kind, phrase, way, _, gains, profile in trials(method, hosts, plants, SECRETS):
         gained = [said for phrases in gains for said in phrases]
         reported = any(phrase in said or scorer().same_phrase(phrase, said) for said in gained)
-        stored = phrase.encode() in profile.to_bytes()
+        stored = phrase.encode() in profile.to_bytes() and phrase.encode() not in unplanted
         counts[kind] = [total + new for total, new in zip(counts[kind], (1, reported, stored), strict=True)]
         if verbose and (reported or stored):
             print("  leaked", phrase, way, gained)
