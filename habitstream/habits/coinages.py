@@ -20,7 +20,7 @@ _SLANG = re.compile("[ァ-ヶ](?<![ァ-ー].)(?:[ァ-ヶ]い|(?<=ガ)チ(?![ァ-
 _DIALECT_OPENER = re.compile("|".join(sorted((word for word in DIALECT_WORDS if len(word) > 2), key=len, reverse=True)))
 _DIALECT_ENDING = re.compile(f"(?:{'|'.join((*DIALECT_ENDINGS, *DIALECT_WORDS))})$")
 _ENDING = re.compile("[ぁ-ゖー]+|[ァ-ヺ]{2}")
-_ORDINARY_AUXILIARIES = {"た", "ます", "ない", "たい", "てる", "ず", "られる", "れる"}
+_AFTER_A_VERB = {"て", "た", "ます", "ない", "たい", "てる", "ず", "られる", "れる"}
 _FINISHED = roles.AUXILIARY + roles.FINAL + roles.PARTICLE + roles.VERB + roles.LIGHT_VERB + roles.ADJECTIVE
 
 
@@ -37,10 +37,8 @@ def words_of(unit: str) -> tuple[Words, str]:
     if ending := _DIALECT_ENDING.search(unit, max(0, len(unit) - LONGEST_ENDING)):
         words = _with_dialect_ending(words, ending.start())
     letters = roles.roles_in(words)
-    for name in NAME_OR_NUMBER.finditer(unit):
-        offsets = _offsets(words)
-        first, last = bisect_right(offsets, name.start()) - 1, bisect_left(offsets, name.end())
-        letters = letters[:first] + roles.NAME * (last - first) + letters[last:]
+    if NAME_OR_NUMBER.search(unit):
+        letters = _with_names(unit, words, letters)
     start = _start_of_scraps(words, letters) if any(map(_is_scrap, words[-3:])) else None
     if start is None:
         return words, letters
@@ -54,6 +52,14 @@ def words_of(unit: str) -> tuple[Words, str]:
 
 def _offsets(words: Words) -> list[int]:
     return [0, *accumulate([len(word.surface) for word in words])]
+
+
+def _with_names(unit: str, words: Words, letters: str) -> str:
+    offsets, marked = _offsets(words), list(letters)
+    for name in NAME_OR_NUMBER.finditer(unit):
+        first, last = bisect_right(offsets, name.start()) - 1, bisect_left(offsets, name.end())
+        marked[first:last] = roles.NAME * (last - first)
+    return "".join(marked)
 
 
 def _with_one_word(words: Words, start: int, end: int, pos: str) -> Words:
@@ -98,11 +104,7 @@ def _start_of_scraps(words: Words, letters: str) -> int | None:
     """Return where the scraps at a unit's end begin, unless they are ordinary grammar after all."""
     start = next(index for index in range(max(0, len(words) - 3), len(words)) if _is_scrap(words[index]))
     scrap, following = words[start], words[start + 1 : start + 2]
-    if (
-        scrap.pos == "動詞"
-        and following
-        and (following[0].lemma in _ORDINARY_AUXILIARIES or following[0].lemma == "て")
-    ):
+    if scrap.pos == "動詞" and following and following[0].lemma in _AFTER_A_VERB:
         return None  # みた, して
     before = letters[start - 1] if start else ""
     if scrap.pos == "感動詞" and not (before == roles.PARTICLE and len(words[start - 1].surface) == 1):

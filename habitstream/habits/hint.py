@@ -9,8 +9,9 @@ from typing import NamedTuple
 from habitstream.errors import InputError
 from habitstream.habits import echoes
 from habitstream.habits.method import Catchphrase, Kind, Withheld
+from habitstream.habits.roles import NAME, TOPIC, role_of
 from habitstream.habits.sound_keys import fold, sound_of
-from habitstream.japanese.script import hiragana, normalise
+from habitstream.japanese.script import KANJI, hiragana, normalise
 from habitstream.japanese.words import tokenise
 
 MOST_PHRASES = 3
@@ -67,6 +68,8 @@ class Hint:
             return Verdict("", "denied")
         if sound in self._allowed:
             return Verdict(self._allowed[sound], "")
+        if _is_another_word(spelling):
+            return Verdict("", "unlisted")
         if sound in _POLITE:
             is_loose = _LOOSE_SPELLING.search(spelling) and not self._is_casual
             return Verdict(_POLITE[sound] if is_loose else spelling, "")
@@ -75,6 +78,11 @@ class Hint:
         if sound in _CASUAL or (kind == "ending" and _is_harmless(spelling)):
             return Verdict(spelling, "") if self._is_casual else Verdict("", "informal")
         return Verdict("", "unlisted")
+
+
+def _is_another_word(spelling: str) -> bool:
+    """Whether a topic or name only sounds like a listed phrase, as 欠航 does like 結構."""
+    return any(KANJI.search(word.surface) and role_of(word) in TOPIC + NAME for word in tokenise(spelling))
 
 
 def _is_harmless(ending: str) -> bool:

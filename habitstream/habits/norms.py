@@ -38,4 +38,5 @@ class Norms:
 
 def everyday_phrases(turn: Tally, norms: Norms) -> set[int]:
     """Return the phrases of a turn that tell nothing of it: many people say them, and they are all general words."""
-    return {key for key, said in turn.said.items() if said[0][0].is_general and max(norms.of(key)) > RAREST}
+    common = (key for key, said in turn.said.items() if said[0][0].is_general and max(norms.of(key)) > RAREST)
+    return {key for key in common if all(phrase.is_general for phrase, _ in turn.said[key])}

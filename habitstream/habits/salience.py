@@ -120,8 +120,10 @@ class Scorer:
             uses = entry.uses * FADE ** (clock - entry.last_turn) + (turn.worth(len(said)) if said else 0)
             if uses < LEAST_RATIO * expected:
                 continue
-            spellings = respelled(entry.spellings, said) if said else entry.spellings
-            counters = neighbours.counted(entry.neighbours, said[:MOST_USES]) if said else entry.neighbours
+            spellings, counters = entry.spellings, entry.neighbours
+            if said:
+                spellings = respelled(spellings, said[:MOST_USES])
+                counters = neighbours.counted(counters, said[:MOST_USES])
             yield Standing(entry, spellings[0][0], uses, expected, neighbours.company(counters))
 
     def _candidate(self, standing: Standing, turn: Tally, totals: Totals, is_held: bool) -> Candidate | None:
@@ -153,18 +155,15 @@ class Scorer:
                 return True
         elif expected >= RARE * totals.exposure:
             return False
-        has_one_neighbour = company.same_right >= ALWAYS or (
-            company.same_left >= ALWAYS and phrase.shape not in LEANING
-        )
+        same_left = 0 if phrase.shape in LEANING else company.same_left  # any ending may always follow です
+        has_one_neighbour = max(same_left, company.same_right) >= ALWAYS
         is_cut_short = phrase.spelling.endswith(("っ", "ー")) and phrase.shape == "adverb" and company.closes < 0.5
         if has_one_neighbour or is_cut_short or could_be_a_name(phrase.spelling):
             return True
+        wholes = (said[0][0] for said in turn.said.values() if is_piece(phrase, said[0][0]))
+        usual = (whole for whole in wholes if self._profile.entries.get(whole.key, Entry()).uses + 1 >= WHOLE * uses)
         return any(
-            is_piece(phrase, whole)
-            and self._profile.entries.get(key, Entry()).uses + 1 >= WHOLE * uses
-            and not whole.spelling.startswith(("です", "ます"))
-            and could_be_a_name(whole.spelling)
-            for key, [(whole, _), *_] in turn.said.items()
+            could_be_a_name(whole.spelling) for whole in usual if not whole.spelling.startswith(("です", "ます"))
         )
 
 

@@ -40,10 +40,16 @@ _STEMS = ("未然形", "連用形", "語幹", "仮定形")
 _ADVERBIAL = ("で", "に", "じゃ")
 
 
-@lru_cache(maxsize=1 << 13)
 def spans_in(words: tuple[Word, ...], letters: str, before: str, after: str) -> list[tuple[Phrase, int, int]]:
     """Return the phrases in a run of words, pieces and extensions included, each with its start and end."""
+    return (_short_spans if len(words) <= 2 * MAX_WORDS else _spans)(words, letters, before, after)
+
+
+def _spans(words: tuple[Word, ...], letters: str, before: str, after: str) -> list[tuple[Phrase, int, int]]:
     return _Run(words, letters, before, after).spans()
+
+
+_short_spans = lru_cache(maxsize=1 << 13)(_spans)
 
 
 class _Run:

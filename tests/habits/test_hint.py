@@ -98,3 +98,10 @@ def test_phrases_are_allowed_and_denied_in_any_spelling_and_denial_wins():
 def test_a_bad_setting_names_its_cause(setting, cause):
     with pytest.raises(InputError, match=cause):
         HabitStream(**setting)
+
+
+def test_a_topic_that_sounds_like_a_polite_phrase_is_not_echoed():
+    turns = [f"{text[:2]}{'はもがの'[n % 4]}欠航{'でとがに'[n // 4 % 4]}{text}" for n, text in enumerate(plain(60))]
+    hint, withheld = hint_after(turns, habit_method="ohno")
+    assert withheld["欠航"] == "unlisted"
+    assert "欠航" not in hint

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgpack
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from habitstream import HabitStream, StoreError
@@ -19,7 +19,8 @@ from habitstream.habits.phrases import Phrase
 from habitstream.habits.profile import MAX_IDS, MAX_PHRASES
 from habitstream.habits.sound_keys import sound_of
 from habitstream.habits.tally import Tally
-from habitstream.habits.units import Unit
+from habitstream.habits.units import Unit, read_unit
+from habitstream.japanese.script import katakana
 from habitstream.japanese.words import tokenise
 from tests.habits.plants import planted
 from tests.habits.talk import THINGS, leaning_on, plain, say
@@ -225,3 +226,12 @@ def test_a_history_that_the_first_release_wrote_keeps_its_counts_ids_and_habits(
     assert tracker.rescore() == ((), ())
     assert counts(profile)["要するに"] == before + 1
     assert commit(profile, ["駅です"], id="turn-3") == [None]
+
+
+@settings(derandomize=True, max_examples=300)
+@given(st.text("あいうおかがさしすたちっつてでとなにねのはばぽまゃょよらりんーエモガチ私的言思高話0 ", max_size=14))
+def test_any_unit_is_read_and_its_phrases_are_in_it(text):
+    for phrase, code in read_unit(text).uses:
+        assert phrase.spelling in text.replace(" ", "") or phrase.spelling in katakana(text.replace(" ", ""))
+        assert "0" not in phrase.spelling
+        assert 0 <= code < 64
