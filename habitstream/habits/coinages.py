@@ -8,6 +8,7 @@ from itertools import accumulate
 from habitstream.habits import roles
 from habitstream.habits.echoes import DIALECT_ENDINGS, DIALECT_WORDS
 from habitstream.habits.names import AFTER_A_NAME, NAME_OR_NUMBER, POLITE_FORM, could_be_a_name
+from habitstream.habits.phrases import Phrase, phrase_of
 from habitstream.japanese.script import SMALL_KANA, hiragana
 from habitstream.japanese.words import Word, tokenise
 
@@ -19,8 +20,11 @@ _AFTER_POLITE_FORM = re.compile(f"(?:{POLITE_FORM})(?=[ぁ-ゖー]{{2,{LONGEST_E
 _SLANG = re.compile("[ァ-ヶ](?<![ァ-ー].)(?:[ァ-ヶ]い|(?<=ガ)チ(?![ァ-ー]))")  # エモい, ガチ
 _DIALECT_OPENER = re.compile("|".join(sorted((word for word in DIALECT_WORDS if len(word) > 2), key=len, reverse=True)))
 _DIALECT_ENDING = re.compile(f"(?:{'|'.join((*DIALECT_ENDINGS, *DIALECT_WORDS))})$")
+_KATAKANA_ENDING = re.compile("(?<=[ぁ-ゖ一-鿿])[ァ-ヺ]{3,4}$")  # ザマス
 _ENDING = re.compile("[ぁ-ゖー]+|[ァ-ヺ]{2}")
-_AFTER_A_VERB = {"て", "た", "ます", "ない", "たい", "てる", "ず", "られる", "れる"}
+_NOUN = re.compile(f"[{roles.TOPIC}{roles.NAME}]")
+_NEED_NO_FORM = roles.TOPIC + roles.FINAL + roles.INTERJECTION
+_AFTER_A_VERB = {"て", "た", "ます", "ない", "たい", "てる", "ず", "む", "られる", "れる"}
 _FINISHED = roles.AUXILIARY + roles.FINAL + roles.PARTICLE + roles.VERB + roles.LIGHT_VERB + roles.ADJECTIVE
 
 
@@ -36,6 +40,8 @@ def words_of(unit: str) -> tuple[Words, str]:
         words = _with_one_word(words, *opener.span(), "副詞")
     if ending := _DIALECT_ENDING.search(unit, max(0, len(unit) - LONGEST_ENDING)):
         words = _with_dialect_ending(words, ending.start())
+    if (ending := _KATAKANA_ENDING.search(unit, max(0, len(unit) - LONGEST_ENDING))) and _is_particle(ending[0]):
+        words = (*tokenise(unit[: ending.start()]), _coined(ending[0], "助詞", "終助詞"))
     letters = roles.roles_in(words)
     if NAME_OR_NUMBER.search(unit):
         letters = _with_names(unit, words, letters)
@@ -48,6 +54,33 @@ def words_of(unit: str) -> tuple[Words, str]:
     if could_be_a_name(spelling) or (len(spelling) > 3 and AFTER_A_NAME.search(spelling, 2)):
         return words, letters[:start] + roles.NAME * (len(words) - start)
     return (*words[:start], _coined(spelling, "助詞", "終助詞")), letters[:start] + roles.FINAL
+
+
+@lru_cache(maxsize=1 << 12)
+def odd_endings(last_words: Words, letters: str) -> list[tuple[Phrase, int]]:
+    """Return the kana that trail a finished form and that grammar would not join, each with its number of words.
+
+    They count beside the ordinary reading: ぞなもし beside ぞな and もし.
+    """
+    last, found = last_words[-1], []
+    if last.pos in ("形容詞", "形状詞") or (last.pos == "感動詞" and len(last.surface) > 1):
+        return []  # ですねはい is just that
+    for start in range(len(last_words) - 2, 0, -1):
+        spelling, own = "".join([word.surface for word in last_words[start:]]), letters[start:]
+        if len(spelling) > LONGEST_ENDING or not _ENDING.fullmatch(spelling) or _NOUN.search(own):
+            break
+        is_finished = last_words[start - 1].form.startswith("終止形") or letters[start - 1] in _NEED_NO_FORM
+        leans = own[0] in roles.AUXILIARY + roles.FINAL or spelling[0] in "だで"
+        is_odd = own[1:].strip(roles.BOUND + roles.LIGHT_VERB + roles.GENERAL)
+        if is_finished and leans and is_odd and (phrase := phrase_of((_coined(spelling, "助詞", "終助詞"),), True)):
+            found.append((phrase, len(own)))
+    return found
+
+
+@lru_cache(maxsize=1 << 10)
+def _is_particle(katakana: str) -> bool:
+    last = tokenise(f"高いです{hiragana(katakana)}")[-1]
+    return len(last.surface) == len(katakana) and last.pos in ("助詞", "助動詞")
 
 
 def _offsets(words: Words) -> list[int]:

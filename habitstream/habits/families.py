@@ -25,6 +25,10 @@ def is_piece(piece: Phrase, whole: Phrase) -> bool:
     return piece.spelling in whole.spelling or (at_an_edge and len(piece.sound) > 1)
 
 
+def is_hosted(phrase: Phrase) -> bool:
+    return phrase.spelling.startswith(("です", "ます"))
+
+
 def one_of_each_family(held: dict[int, Candidate], reported: Set[int]) -> list[int]:
     """Keep the best of each family, or its extension if that is what is mostly said. Return the keys, best first."""
     nested = [(piece, whole) for piece in held for whole in held if is_piece(held[piece].phrase, held[whole].phrase)]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import accumulate, pairwise, takewhile
 
 from habitstream.habits import roles
-from habitstream.habits.echoes import CASUAL
+from habitstream.habits.echoes import CASUAL, POLITE
 from habitstream.habits.roles import role_of
 from habitstream.japanese.numerals import KANA_DIGIT, PLAIN_DIGIT, SHORT_DIGIT
 from habitstream.japanese.script import KANJI, hiragana, katakana
@@ -19,34 +19,54 @@ AFTER_A_NAME = re.compile("(?:です|だ|なん)[ぁ-ゖー]*$|(?:[はがのと�
 
 _KANA = re.compile("[ぁ-ゖー]{2,}")
 _TITLE_OR_NUMBER = re.compile(f"..(?:さん|さま|くん|ちゃん)(?!と)|と(?:も[うー]し|いい)ます|(?:{KANA_DIGIT}){{3}}")
-_BEFORE_A_NAME = re.compile(f"^(?:{POLITE_FORM}|はい)")
+_BEFORE_A_NAME = re.compile(f"^(?:{POLITE_FORM}|はい|[ねよたお])")
 _MARKS_A_NOUN = re.compile("[はがをでの]|って|といえば")
+_KATAKANA = re.compile("[ァ-ヺー]{3,}")
+_LISTED = {*CASUAL, *POLITE}
+_COPULAS = {"だ", "です", "じゃ", "や", "らしい"}
 _LONGEST_NAME = 5  # letters
 
 
 @lru_cache(maxsize=4096)
-def could_be_a_name(spelling: str) -> bool:
+def could_be_a_name(spelling: str, is_ending: bool = False) -> bool:
     """Whether a phrase holds a name, noun or number in kana, alone or with what usually stands beside one."""
-    kana = hiragana(spelling)
-    if kana in CASUAL:
+    kana, words = hiragana(spelling), tokenise(spelling)
+    if kana in _LISTED or (role_of(words[0]) == roles.GENERAL and len(words) > 1):
         return False
-    pieces = set(_pieces(kana, tokenise(spelling))).difference(CASUAL)
-    return bool(_TITLE_OR_NUMBER.search(kana)) or any(map(_is_noun, filter(_KANA.fullmatch, pieces)))
+    as_hiragana = tokenise(kana)
+    is_a_loanword = _KATAKANA.fullmatch(spelling) and len(as_hiragana) > 1 and role_of(as_hiragana[0]) != roles.GENERAL
+    if _TITLE_OR_NUMBER.search(kana) or (is_a_loanword and not is_ending):
+        return True
+    if role_of(words[0]) not in roles.BOUND and _is_ungrammatical(words) and not (is_ending and len(kana) > 3):
+        return True
+    pieces = {kana, _BEFORE_A_NAME.sub("", kana), *(() if is_ending else _pieces(kana, words))}
+    return any(map(_is_noun, filter(_KANA.fullmatch, pieces - _LISTED)))
+
+
+def _is_ungrammatical(words: tuple[Word, ...]) -> bool:
+    """Whether a verb's auxiliary follows what is no verb: そう and た in そうた."""
+    return any(
+        following.pos == "助動詞" and following.lemma not in _COPULAS and not word.form and word.subpos != "接続助詞"
+        for word, following in pairwise(words)
+    )
 
 
 def _pieces(kana: str, words: tuple[Word, ...]) -> Iterator[str]:
     """Yield the parts of a phrase where a name would stand."""
     first = words[0]
-    yield from (kana, _BEFORE_A_NAME.sub("", kana), AFTER_A_NAME.sub("", kana))
+    yield AFTER_A_NAME.sub("", kana)
     if role_of(first) in roles.BOUND or first.pos == "接頭辞":
         yield kana[len(first.surface) :]
+    if first.pos == "接頭辞":
+        yield from (word.surface for word in words[1:2])
     yield from (word.surface for word in words if word.pos == "形状詞")  # しずか
     for word, following in pairwise(words):
         if following.surface in ("が", "を") and role_of(word) not in roles.PRONOUN + roles.GENERAL:
             yield word.surface
-    if role_of(first) not in roles.PRONOUN + roles.GENERAL:
+    if role_of(first) != roles.PRONOUN:
         scraps = takewhile(lambda word: len(word.surface) <= 2, words)  # こ, はる and って
-        yield from (opening for opening in accumulate(word.surface for word in scraps) if len(opening) > 2)
+        openings = accumulate(word.surface for word in scraps)
+        yield from (text for text in openings if len(text) > 2 and not kana.startswith(("ない", "ま"), len(text)))
         ends = range(max(2, len(first.surface)), _LONGEST_NAME + 1)
         yield from (kana[:end] for end in ends if _MARKS_A_NOUN.match(kana, end))
 
@@ -55,13 +75,17 @@ def _is_noun(kana: str) -> bool:
     """Ask the dictionary three ways: as an ending, as a subject, and in katakana with a title."""
     as_ending = tokenise(f"高いです{kana}")[2:]
     as_subject, as_name = _noun(tokenise(f"その{kana}が")[1], kana), _noun(tokenise(f"{katakana(kana)}さん")[0], kana)
+    if as_name and as_name.detail == "人名" and "-" in as_name.lemma:  # a foreign name is not written in hiragana
+        as_name = None
     is_name = bool(as_name and as_name.subpos == "固有名詞")
     ending_roles = "".join(map(role_of, as_ending)) if "".join(word.surface for word in as_ending) == kana else ""
+    if ending_roles == roles.ADVERB and KANJI.search(as_ending[0].lemma):
+        return bool(as_subject or is_name)
     if ending_roles == roles.ADVERB:  # a cry, such as にゃん, unless it is also a word (くすり) or a pet's name (ぽち)
         is_word = as_subject and len(kana) > 2 and KANJI.search(as_subject.lemma)
         return bool(is_word or (as_name and is_name and as_name.detail == "一般" and len(kana) == 2))
     if ending_roles and set(ending_roles) <= set(roles.BOUND):
-        has_copula = any(word.lemma in ("だ", "じゃ", "や") for word in as_ending)
+        has_copula = any(word.lemma in _COPULAS and word.surface != "な" for word in as_ending)
         if has_copula or ending_roles in (roles.FINAL, roles.PARTICLE):
             return False
         if ending_roles == roles.AUXILIARY:

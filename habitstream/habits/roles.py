@@ -35,9 +35,9 @@ _GENERAL_NOUNS = """
     本当 基本 個人 具体 一般 最終 結果 結論 結局 全体 物理 感覚 気持ち 世間 常識 現実 客観 本質 根本 圧倒 比較 理論
     論理 実質 絶対 相対 総合 原則 前提 極論 究極 正味 実際 事実 一応 大体 大抵 大概 若干 多少 相当 本来 元々 当然 全部
     一番 一旦 一体 普段 割 割り 割合 誤解 冗談 余談 自慢 一言 念 本音 感想 経験 御陰 陰 申し訳 仕方 存じ 承知 恐縮
-    失礼 勘弁 了解 正直 最高 最強 オーケー 抜き 最悪 最低 無理 面倒 余裕 普通 適当 正解 逆 下手 残念 意外 案外 駄目
-    心底 誠 自分 因み 序で 是非 少々 抑 とどの詰まり 如何 所詮 端的 本気 余計 無駄 言葉 理屈 立場 程度 場合 点 面 例
-    印象 見方 都合 事情 早速 内心 真実
+    失礼 勘弁 了解 正直 最高 最強 仕様 半端 オーケー 抜き 最悪 最低 無理 面倒 余裕 普通 適当 正解 逆 下手 残念 意外
+    案外 駄目 心底 誠 自分 因み 序で 是非 少々 抑 とどの詰まり 如何 所詮 端的 本気 余計 無駄 言葉 理屈 立場 程度 場合
+    点 面 例 印象 見方 都合 事情 早速 内心 真実
 """
 _GENERAL = frozenset(_GENERAL_NOUNS.split())
 # Complaints of the body are a caller's business, however often they come up. Model-written.
@@ -96,6 +96,8 @@ def _works_as_a_noun(word: Word, following: tuple[Word, ...]) -> bool:
 @lru_cache(maxsize=1 << 15)
 def role_of(word: Word) -> str:
     if word.subpos in ("固有名詞", "数詞") or not _JAPANESE.fullmatch(word.surface):
+        return NAME
+    if word.surface in ("さん", "くん", "ちゃん"):
         return NAME
     if word.surface in ("ー", "っ", "ぁ", "ぇ", "ぉ"):
         return FINAL

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from habitstream.habits import neighbours
 from habitstream.habits.change import Judgement
-from habitstream.habits.families import WHOLE, Candidate, is_piece, one_of_each_family
+from habitstream.habits.families import WHOLE, Candidate, is_hosted, is_piece, one_of_each_family
 from habitstream.habits.method import Catchphrase, Kind
 from habitstream.habits.names import could_be_a_name
 from habitstream.habits.neighbours import Company
@@ -158,13 +158,11 @@ class Scorer:
         same_left = 0 if phrase.shape in LEANING else company.same_left  # any ending may always follow です
         has_one_neighbour = max(same_left, company.same_right) >= ALWAYS
         is_cut_short = phrase.spelling.endswith(("っ", "ー")) and phrase.shape == "adverb" and company.closes < 0.5
-        if has_one_neighbour or is_cut_short or could_be_a_name(phrase.spelling):
+        if has_one_neighbour or is_cut_short or could_be_a_name(phrase.spelling, phrase.shape in LEANING):
             return True
         wholes = (said[0][0] for said in turn.said.values() if is_piece(phrase, said[0][0]))
         usual = (whole for whole in wholes if self._profile.entries.get(whole.key, Entry()).uses + 1 >= WHOLE * uses)
-        return any(
-            could_be_a_name(whole.spelling) for whole in usual if not whole.spelling.startswith(("です", "ます"))
-        )
+        return any(could_be_a_name(whole.spelling, whole.shape in LEANING) for whole in usual if not is_hosted(whole))
 
 
 def _named(held: dict[int, Candidate], habits: Set[int], totals: Totals) -> list[int]:

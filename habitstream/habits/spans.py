@@ -71,6 +71,8 @@ class _Run:
     def _can_close(self, end: int) -> bool:
         """Not at ところで in ところでございます, nor at 絶対 in 絶対値, nor at あの in あの店."""
         last, role, following = self._words[end - 1], self._roles[end - 1], self._roles[end]
+        if last.surface == "が" and end > 2 and self._roles[end - 3 : end - 1] == ADJECTIVE + GENERAL:
+            return True  # 早い話が
         if following == UNIT_EDGE:
             return role != CASE or last.surface in _ADVERBIAL
         if following in BOUND + NOUN_SUFFIX or role == QUALITY or (role == SUFFIX and not last.form):

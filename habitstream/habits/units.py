@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from habitstream.habits import neighbours, roles
-from habitstream.habits.coinages import words_of
+from habitstream.habits.coinages import odd_endings, words_of
 from habitstream.habits.phrases import Phrase, Use
 from habitstream.habits.register import marks_of
 from habitstream.habits.spans import NOUN_SUFFIX, UNIT_EDGE, spans_in
@@ -15,6 +15,8 @@ from habitstream.japanese.sign_off import SIGN_OFF_CUE
 from habitstream.japanese.words import Word
 
 _KATAKANA = re.compile("[ァ-ヶ][ァ-ヶー]{3,}")
+_LOOSE = roles.ADVERB + roles.INTERJECTION + roles.CONJUNCTION + roles.PRONOUN + roles.VERB
+_ODD_END = re.compile(f"[^{roles.NAME}{roles.TOPIC}][{_LOOSE}][{roles.BOUND}]{{0,2}}$")  # most units fail it
 _RUN = re.compile(f"[^{roles.NAME}{roles.TOPIC}]+")
 
 
@@ -47,6 +49,9 @@ def _read(text: str) -> Unit:
             after = UNIT_EDGE if last == len(words) else NOUN_SUFFIX if words[last].pos == "接尾辞" else roles.TOPIC
             for phrase, start, end in spans_in(words[first:last], run[0], roles.TOPIC if first else UNIT_EDGE, after):
                 uses.append((phrase, classes[first + start] << neighbours.BITS | classes[first + end + 1]))
+    if _ODD_END.search(letters[-4:]):
+        for phrase, length in odd_endings(words[-5:], letters[-5:]):
+            uses.append((phrase, classes[len(words) - length] << neighbours.BITS | neighbours.EDGE))
     return Unit(tuple(uses), sum(lengths), sum(marks), roles.TOPIC in letters or roles.NAME in letters)
 
 

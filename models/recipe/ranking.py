@@ -21,7 +21,7 @@ PENALTY = 0.3  # on the square of each weight
 PHRASE_SCALE = 0.5  # a phrase's own weight is held four times as tightly
 FEWEST_EXAMPLES = 3  # of a phrase, for it to have a weight of its own
 # Added to the intercept. No labels exist for casual or formal talk: these give its speakers as many habits as others.
-LENIENCY = (0.0, 2.7, 2.1)
+LENIENCY = (0.0, 3.1, 2.1)
 
 # For a build without labels: round figures near the fitted ones.
 UNFITTED = Ranker(
