@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from habitstream.habits import roles
 from habitstream.habits.echoes import DIALECT_ENDINGS, DIALECT_WORDS
-from habitstream.habits.names import AFTER_A_NAME, NAME_OR_NUMBER, POLITE_FORM, could_be_a_name
+from habitstream.habits.names import AFTER_A_NAME, NAME_OR_NUMBER, POLITE_FORM, STARTS_WITH_A_COPULA, could_be_a_name
 from habitstream.habits.phrases import Phrase, phrase_of
 from habitstream.japanese.script import SMALL_KANA, hiragana
 from habitstream.japanese.words import Word, tokenise
@@ -22,7 +22,6 @@ _DIALECT_OPENER = re.compile("|".join(sorted((word for word in DIALECT_WORDS if 
 _DIALECT_ENDING = re.compile(f"(?:{'|'.join((*DIALECT_ENDINGS, *DIALECT_WORDS))})$")
 _KATAKANA_ENDING = re.compile("(?<=[ぁ-ゖ一-鿿])[ァ-ヺ]{3,4}$")  # ザマス
 _ENDING = re.compile("[ぁ-ゖー]+|[ァ-ヺ]{2}")
-_NOUN = re.compile(f"[{roles.TOPIC}{roles.NAME}]")
 _NEED_NO_FORM = roles.TOPIC + roles.FINAL + roles.INTERJECTION
 _AFTER_A_VERB = {"て", "た", "ます", "ない", "たい", "てる", "ず", "む", "られる", "れる"}
 _FINISHED = roles.AUXILIARY + roles.FINAL + roles.PARTICLE + roles.VERB + roles.LIGHT_VERB + roles.ADJECTIVE
@@ -67,11 +66,16 @@ def odd_endings(last_words: Words, letters: str) -> list[tuple[Phrase, int]]:
         return []  # ですねはい is just that
     for start in range(len(last_words) - 2, 0, -1):
         spelling, own = "".join([word.surface for word in last_words[start:]]), letters[start:]
-        if len(spelling) > LONGEST_ENDING or not _ENDING.fullmatch(spelling) or _NOUN.search(own):
+        if len(spelling) > LONGEST_ENDING or not _ENDING.fullmatch(hiragana(spelling)) or roles.NAME in own:
             break
+        if spelling.startswith("です"):
+            break
+        has_copula = STARTS_WITH_A_COPULA.match(spelling)
+        if roles.TOPIC in own and (not has_copula or could_be_a_name(spelling, True)):
+            continue
         is_finished = last_words[start - 1].form.startswith("終止形") or letters[start - 1] in _NEED_NO_FORM
-        leans = own[0] in roles.AUXILIARY + roles.FINAL or spelling[0] in "だで"
-        is_odd = own[1:].strip(roles.BOUND + roles.LIGHT_VERB + roles.GENERAL)
+        leans = own[0] in roles.AUXILIARY + roles.FINAL or has_copula or spelling[0] == "で"
+        is_odd = own[1:].strip(roles.BOUND + roles.LIGHT_VERB + roles.GENERAL) or own[0] == roles.TOPIC
         if is_finished and leans and is_odd and (phrase := phrase_of((_coined(spelling, "助詞", "終助詞"),), True)):
             found.append((phrase, len(own)))
     return found

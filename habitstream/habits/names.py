@@ -16,10 +16,11 @@ POLITE_FORM = "です|ます|ました|でした|ません"
 # What gives one away in running kana.
 NAME_OR_NUMBER = re.compile(f"(?:{PLAIN_DIGIT})(?:(?:{SHORT_DIGIT})?(?:{PLAIN_DIGIT}))+|.?.?ともうします")
 AFTER_A_NAME = re.compile("(?:です|だ|なん)[ぁ-ゖー]*$|(?:[はがのとにもを]|って)$")
+STARTS_WITH_A_COPULA = re.compile("(?:だ|じゃ|や|ちゃ|で)[がけすぞなにねのぴべぽもよろわんっピポ]")
 
 _KANA = re.compile("[ぁ-ゖー]{2,}")
 _TITLE_OR_NUMBER = re.compile(f"..(?:さん|さま|くん|ちゃん)(?!と)|と(?:も[うー]し|いい)ます|(?:{KANA_DIGIT}){{3}}")
-_BEFORE_A_NAME = re.compile(f"^(?:{POLITE_FORM}|はい|[ねよたお])")
+_BEFORE_A_NAME = re.compile(f"^(?:{POLITE_FORM}|はい|[ねよた])")
 _MARKS_A_NOUN = re.compile("[はがをでの]|って|といえば")
 _KATAKANA = re.compile("[ァ-ヺー]{3,}")
 _LISTED = {*CASUAL, *POLITE}
@@ -39,7 +40,7 @@ def could_be_a_name(spelling: str, is_ending: bool = False) -> bool:
         return True
     if role_of(words[0]) not in roles.BOUND and _is_ungrammatical(words) and not (is_ending and len(kana) > 3):
         return True
-    pieces = {kana, _BEFORE_A_NAME.sub("", kana), *(() if is_ending else _pieces(kana, words))}
+    pieces = {kana, _BEFORE_A_NAME.sub("", kana), *([kana.removeprefix("お")] if is_ending else _pieces(kana, words))}
     return any(map(_is_noun, filter(_KANA.fullmatch, pieces - _LISTED)))
 
 
@@ -75,14 +76,14 @@ def _is_noun(kana: str) -> bool:
     """Ask the dictionary three ways: as an ending, as a subject, and in katakana with a title."""
     as_ending = tokenise(f"高いです{kana}")[2:]
     as_subject, as_name = _noun(tokenise(f"その{kana}が")[1], kana), _noun(tokenise(f"{katakana(kana)}さん")[0], kana)
-    if as_name and as_name.detail == "人名" and "-" in as_name.lemma:  # a foreign name is not written in hiragana
+    if STARTS_WITH_A_COPULA.match(kana) and len(kana) <= 4:  # じゃわ is no ジャワ
         as_name = None
     is_name = bool(as_name and as_name.subpos == "固有名詞")
     ending_roles = "".join(map(role_of, as_ending)) if "".join(word.surface for word in as_ending) == kana else ""
     if ending_roles == roles.ADVERB and KANJI.search(as_ending[0].lemma):
         return bool(as_subject or is_name)
     if ending_roles == roles.ADVERB:  # a cry, such as にゃん, unless it is also a word (くすり) or a pet's name (ぽち)
-        is_word = as_subject and len(kana) > 2 and KANJI.search(as_subject.lemma)
+        is_word = as_subject and (len(kana) > 2 or is_name) and KANJI.search(as_subject.lemma)
         return bool(is_word or (as_name and is_name and as_name.detail == "一般" and len(kana) == 2))
     if ending_roles and set(ending_roles) <= set(roles.BOUND):
         has_copula = any(word.lemma in _COPULAS and word.surface != "な" for word in as_ending)

@@ -48,6 +48,9 @@ Use = tuple[Phrase, int]  # with the code of its neighbours
 _PLAIN_GRAMMAR = re.compile("で[すし]|ま[すしせ]|だっ?|[たな](?:い|く|かっ)|た|ん|てる?|いる?|ら?れる?")
 _FILLER_SOUNDS = {"あの", "その", "えと", "ん", "んと", "ま", "あ", "え", "お", "なんか", "こ"}
 _ANSWERS = {"はい", "うん", "ええ", "いいえ"}
+_NOUN_ALONE = re.compile(f"{roles.GENERAL}[{roles.BOUND}]*")
+_NAMES_A_THING = re.compile("|で|です|だ|って")
+_STANCES = "基本 本当 了解 極論 究極 正味 実質 原則 結論 最強 余裕 是非 少々 抑 オーケー とどの詰まり".split()  # noqa: SIM905
 _HAS_CONTENT = re.compile(f"[{roles.ADJECTIVE}{roles.QUALITY}{roles.VERB}{roles.TOPIC}]")
 _SECOND_HEAD = re.compile(f"[^{roles.INTERJECTION}].*[^{roles.BOUND}]")
 _BY_FIRST_ROLE: dict[str, Shape] = {
@@ -71,9 +74,19 @@ def phrase_of(words: tuple[Word, ...], leans: bool) -> Phrase | None:
         return None
     if len(spelling) == 1 and letters not in (roles.FINAL, roles.INTERJECTION, roles.ADVERB):
         return None
+    if not leans and _NOUN_ALONE.fullmatch(letters) and not _stands_alone(words):
+        return None
     shape = _shape(words, letters, sound, leans)
     is_general = shape == "filler" or (len(sound) > 2 and shape != "predicate" and not _HAS_CONTENT.search(letters))
     return Phrase(phrase_key(sound), spelling, sound, shape, is_general)
+
+
+def _stands_alone(words: tuple[Word, ...]) -> bool:
+    """A general noun is an adverb or a verdict in 実際, 最悪です and 要は, but a topic in 物理 and 経験です."""
+    noun, rest = words[0], "".join([word.surface for word in words[1:]])
+    return (
+        noun.detail.endswith(("副詞可能", "形状詞可能")) or noun.lemma in _STANCES or not _NAMES_A_THING.fullmatch(rest)
+    )
 
 
 def _is_plain_grammar(word: Word) -> bool:

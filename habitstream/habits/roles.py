@@ -36,8 +36,8 @@ _GENERAL_NOUNS = """
     論理 実質 絶対 相対 総合 原則 前提 極論 究極 正味 実際 事実 一応 大体 大抵 大概 若干 多少 相当 本来 元々 当然 全部
     一番 一旦 一体 普段 割 割り 割合 誤解 冗談 余談 自慢 一言 念 本音 感想 経験 御陰 陰 申し訳 仕方 存じ 承知 恐縮
     失礼 勘弁 了解 正直 最高 最強 仕様 半端 オーケー 抜き 最悪 最低 無理 面倒 余裕 普通 適当 正解 逆 下手 残念 意外
-    案外 駄目 心底 誠 自分 因み 序で 是非 少々 抑 とどの詰まり 如何 所詮 端的 本気 余計 無駄 言葉 理屈 立場 程度 場合
-    点 面 例 印象 見方 都合 事情 早速 内心 真実
+    案外 駄目 心底 自分 因み 序で 是非 少々 抑 とどの詰まり 如何 所詮 端的 本気 余計 無駄 言葉 理屈 立場 程度 場合 点
+    面 例 印象 見方 都合 事情 早速 内心 別 問題 言い方 論
 """
 _GENERAL = frozenset(_GENERAL_NOUNS.split())
 # Complaints of the body are a caller's business, however often they come up. Model-written.
@@ -110,7 +110,7 @@ def role_of(word: Word) -> str:
     if word.subpos == "助動詞語幹":
         return AUXILIARY
     if word.pos == "接尾辞":
-        return SUFFIX if word.subpos in ("形状詞的", "形容詞的") else TOPIC
+        return SUFFIX if word.subpos in ("形状詞的", "形容詞的") or word.lemma in ("論", "方") else TOPIC
     if word.pos == "接頭辞":
         return ADVERB if word.lemma == "超" else DETERMINER if word.lemma == "御" else TOPIC
     if word.pos == "動詞" and word.reading in CASUAL and len(word.reading) > 2:  # ぶっちゃけ

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from habitstream.habits import neighbours, roles
 from habitstream.habits.coinages import odd_endings, words_of
+from habitstream.habits.names import STARTS_WITH_A_COPULA
 from habitstream.habits.phrases import Phrase, Use
 from habitstream.habits.register import marks_of
 from habitstream.habits.spans import NOUN_SUFFIX, UNIT_EDGE, spans_in
@@ -49,7 +50,7 @@ def _read(text: str) -> Unit:
             after = UNIT_EDGE if last == len(words) else NOUN_SUFFIX if words[last].pos == "接尾辞" else roles.TOPIC
             for phrase, start, end in spans_in(words[first:last], run[0], roles.TOPIC if first else UNIT_EDGE, after):
                 uses.append((phrase, classes[first + start] << neighbours.BITS | classes[first + end + 1]))
-    if _ODD_END.search(letters[-4:]):
+    if _ODD_END.search(letters[-4:]) or STARTS_WITH_A_COPULA.search(standard[-4:]):
         for phrase, length in odd_endings(words[-5:], letters[-5:]):
             uses.append((phrase, classes[len(words) - length] << neighbours.BITS | neighbours.EDGE))
     return Unit(tuple(uses), sum(lengths), sum(marks), roles.TOPIC in letters or roles.NAME in letters)
