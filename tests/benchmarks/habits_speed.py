@@ -1,19 +1,10 @@
-"""What catchphrases cost, as ratios of CPU time in one run: python -m tests.benchmarks.habits_speed
+"""What catchphrases cost, as ratios of CPU time in one run: python -m tests.benchmarks.habits_speed"""
 
-The comparison with scattertext runs if it is installed: pip install scattertext six
-"""
-
-import importlib.util
-import statistics
 import time
-from collections import Counter
 
 import fugashi
-import numpy as np
 
-from habitstream.files import bundled
 from habitstream.habits import Habits, Profile
-from habitstream.habits.population import Population
 from habitstream.japanese.script import PAUSE, normalise
 from habitstream.japanese.words import tokenise
 from tests.shared import scorer, speech_turns
@@ -60,44 +51,9 @@ def against_tokenising(habits, view):
     print(f"  {view}: {spent / unit:.2f} T; with {len(turns):,} turns behind, {sum(old) / sum(new):.2f}x a new user's")
 
 
-def rescoring(habits):
-    """Return the mean time of rescoring after a unit, and how often the speakers said each phrase."""
-    profiles, trackers, times = {}, {}, []
-    for turn in speech_turns():
-        if (user := turn["user"]) not in trackers:
-            trackers[user] = habits.tracker(profiles.setdefault(user, Profile()))
-        for unit in filter(None, PAUSE.split(scorer().view(turn, "text")[0])):
-            trackers[user].add_unit(unit)
-            start = clock()
-            trackers[user].rescore()
-            times.append(clock() - start)
-        trackers[user].commit(None, None)
-    phrases = Counter()
-    for profile in profiles.values():
-        phrases.update({key: entry.times for key, entry in profile.entries.items()})
-    return statistics.mean(times), list(phrases.values())
-
-
-def against_scattertext(habits):
-    from scattertext import LogOddsRatioInformativeDirichletPrior
-
-    ours, phrases = rescoring(habits)
-    grams = Population.load(bundled("models") / "population.hsm").gram_counts
-    for name, counts in ("the phrases that the speakers used", phrases), ("the population's n-gram table", grams):
-        others = np.array(counts, float)
-        own = np.random.default_rng(0).binomial(others.astype(int), 0.01).astype(float)
-        log_odds, start = LogOddsRatioInformativeDirichletPrior(others), clock()
-        for _ in range(200):
-            log_odds.get_scores(own, others)
-        ratio = (clock() - start) / 200 / ours
-        print(f"  rescoring after a unit is {ratio:.1f}x as fast as scattertext on {name} ({len(others):,})")
-
-
 if __name__ == "__main__":
     start = clock()
     habits = Habits("default", None)
     print(f"the population loads in {1000 * (clock() - start):.1f} ms")
     for view in "text", "kana":
         against_tokenising(habits, view)
-    if importlib.util.find_spec("scattertext"):
-        against_scattertext(habits)
