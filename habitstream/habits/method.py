@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from habitstream.habits.change import Judgement
+from habitstream.habits.norms import Norms
 from habitstream.habits.profile import Profile
 from habitstream.habits.tally import Tally
 from habitstream.habits.units import Unit
@@ -62,5 +63,7 @@ class Scorer(Protocol):
 
 class HabitMethod(Protocol):
     """A way to score against one population. Sessions and threads share it."""
+
+    norms: Norms
 
     def scorer(self, profile: Profile) -> Scorer: ...

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise, takewhile
 from habitstream.habits import roles
 from habitstream.habits.echoes import CASUAL, POLITE
 from habitstream.habits.roles import role_of
+from habitstream.habits.spelling import spelling_of
 from habitstream.japanese.numerals import KANA_DIGIT, PLAIN_DIGIT, SHORT_DIGIT
 from habitstream.japanese.script import KANJI, hiragana, katakana
 from habitstream.japanese.words import Word, tokenise
@@ -15,11 +16,15 @@ from habitstream.japanese.words import Word, tokenise
 POLITE_FORM = "です|ます|ました|でした|ません"
 # What gives one away in running kana.
 NAME_OR_NUMBER = re.compile(f"(?:{PLAIN_DIGIT})(?:(?:{SHORT_DIGIT})?(?:{PLAIN_DIGIT}))+|.?.?ともうします")
-AFTER_A_NAME = re.compile("(?:です|だ|なん)[ぁ-ゖー]*$|(?:[はがのとにもを]|って)$")
+AFTER_A_NAME = re.compile("(?:です|だ|なん)[ぁ-ゖー]*$|(?:[はがのとにもをで]|って)$")
+CRY = "だ?(?:[にみぴ][ゃゅょ][んー]?|(?P<pop>[ぴぷぺぽ])っ?(?P=pop)|わん)"  # みょん, ぽっぽ, だわん
 STARTS_WITH_A_COPULA = re.compile("(?:だ|じゃ|や|ちゃ|で)[がけすぞなにねのぴべぽもよろわんっピポ]")
 
+# Sounds that no name has: a cry, or a joining particle with a final one (がね, とよ).
+_PLAIN_ENDING = re.compile(f"{CRY}|[がと][ねよなさやー]+")
 _KANA = re.compile("[ぁ-ゖー]{2,}")
 _TITLE_OR_NUMBER = re.compile(f"..(?:さん|さま|くん|ちゃん)(?!と)|と(?:も[うー]し|いい)ます|(?:{KANA_DIGIT}){{3}}")
+_RUNS_ON = re.compile("...(?:はい|あっ|えっ)$")  # some kana, and the start of the next sentence
 _BEFORE_A_NAME = re.compile(f"^(?:{POLITE_FORM}|はい|[ねよた])")
 _MARKS_A_NOUN = re.compile("[はがをでの]|って|といえば")
 _KATAKANA = re.compile("[ァ-ヺー]{3,}")
@@ -32,16 +37,28 @@ _LONGEST_NAME = 5  # letters
 def could_be_a_name(spelling: str, is_ending: bool = False) -> bool:
     """Whether a phrase holds a name, noun or number in kana, alone or with what usually stands beside one."""
     kana, words = hiragana(spelling), tokenise(spelling)
-    if kana in _LISTED or (role_of(words[0]) == roles.GENERAL and len(words) > 1):
+    if kana in _LISTED or (is_ending and _PLAIN_ENDING.fullmatch(kana)) or _starts_with_a_known_word(words):
         return False
     as_hiragana = tokenise(kana)
     is_a_loanword = _KATAKANA.fullmatch(spelling) and len(as_hiragana) > 1 and role_of(as_hiragana[0]) != roles.GENERAL
-    if _TITLE_OR_NUMBER.search(kana) or (is_a_loanword and not is_ending):
+    if _TITLE_OR_NUMBER.search(kana) or _RUNS_ON.search(kana) or roles.TALKS_ABOUT.search(spelling, 2):
+        return True
+    if is_a_loanword and not is_ending:
         return True
     if role_of(words[0]) not in roles.BOUND and _is_ungrammatical(words) and not (is_ending and len(kana) > 3):
         return True
-    pieces = {kana, _BEFORE_A_NAME.sub("", kana), *([kana.removeprefix("お")] if is_ending else _pieces(kana, words))}
+    parts = (kana.removeprefix("お"), kana.removesuffix("で")) if is_ending else _pieces(kana, words)
+    pieces = {kana, _BEFORE_A_NAME.sub("", kana), *parts}
     return any(map(_is_noun, filter(_KANA.fullmatch, pieces - _LISTED)))
+
+
+def _starts_with_a_known_word(words: tuple[Word, ...]) -> bool:
+    """As オッケー, 経験上, リアルに and たまらん do. A quality in hiragana may be a name: しずかに."""
+    first, role = words[0], role_of(words[0])
+    is_quality = role == roles.QUALITY and not _KANA.fullmatch(first.surface)
+    if len(words) == 1:
+        return roles.is_verdict(first) or (role == roles.GENERAL and not _KANA.fullmatch(first.surface))
+    return role == roles.GENERAL or is_quality or roles.is_reaction(first)
 
 
 def _is_ungrammatical(words: tuple[Word, ...]) -> bool:
@@ -79,19 +96,23 @@ def _is_noun(kana: str) -> bool:
     if STARTS_WITH_A_COPULA.match(kana) and len(kana) <= 4:  # じゃわ is no ジャワ
         as_name = None
     is_name = bool(as_name and as_name.subpos == "固有名詞")
-    ending_roles = "".join(map(role_of, as_ending)) if "".join(word.surface for word in as_ending) == kana else ""
+    ending_roles = "".join(map(role_of, as_ending)) if spelling_of(as_ending) == kana else ""
     if ending_roles == roles.ADVERB and KANJI.search(as_ending[0].lemma):
         return bool(as_subject or is_name)
     if ending_roles == roles.ADVERB:  # a cry, such as にゃん, unless it is also a word (くすり) or a pet's name (ぽち)
         is_word = as_subject and (len(kana) > 2 or is_name) and KANJI.search(as_subject.lemma)
         return bool(is_word or (as_name and is_name and as_name.detail == "一般" and len(kana) == 2))
     if ending_roles and set(ending_roles) <= set(roles.BOUND):
-        has_copula = any(word.lemma in _COPULAS and word.surface != "な" for word in as_ending)
+        has_copula = any(_is_copula(word) for word in as_ending)
         if has_copula or ending_roles in (roles.FINAL, roles.PARTICLE):
             return False
         if ending_roles == roles.AUXILIARY:
             return is_name
     return bool(as_subject or is_name or (as_name and len(kana) > 2))
+
+
+def _is_copula(word: Word) -> bool:
+    return word.pos == "助動詞" and word.lemma in _COPULAS and word.surface != "な"
 
 
 def _noun(word: Word, kana: str) -> Word | None:

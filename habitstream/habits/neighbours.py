@@ -11,8 +11,7 @@ from habitstream.habits import roles
 from habitstream.habits.ngrams import text_hash
 from habitstream.japanese.words import Word
 
-BITS = 3
-CLASSES = 1 << BITS
+CLASSES = 8
 EDGE = 0  # a unit's start or end
 _NAME = 1  # every name and number
 UNKNOWN = CLASSES * CLASSES  # the code of a use that was stored without its neighbours
@@ -33,6 +32,11 @@ class Company(NamedTuple):
 
 def class_of(word: Word) -> int:
     return _NAME if roles.role_of(word) == roles.NAME else 2 + text_hash(word.surface) % (CLASSES - 2)
+
+
+def code(left: int, right: int) -> int:
+    """Return what stands for the classes of a use's two neighbours."""
+    return left * CLASSES + right
 
 
 def counted(counters: int, uses: Iterable[tuple[object, int]]) -> int:

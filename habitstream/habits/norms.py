@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from habitstream.habits.ngrams import phrase_key
 from habitstream.habits.population import Population
 from habitstream.habits.tally import Tally
 
@@ -25,6 +26,10 @@ class Norms:
     def __init__(self, bundled: Population, own: Population | None = None) -> None:
         self._bundled, self._own = bundled, own
         self.of = lru_cache(maxsize=1 << 14)(self._of)
+
+    def is_topic(self, noun: str) -> bool:
+        """Whether other people talk about it."""
+        return self._bundled.has_topic(phrase_key(noun))
 
     def _of(self, key: int) -> Norm:
         rates = self._bundled.rates(key) or [0.0, 0.0, 0.0]

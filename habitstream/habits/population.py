@@ -29,7 +29,9 @@ class Population:
     gram_hashes: NDArray[np.uint64]  # n-grams; also those with a unit's edge, and those with a topic
     gram_counts: NDArray[np.uint32]
     gram_entropies: NDArray[np.float32]  # in bits, over speakers, topics, left and right neighbours
-    ranker: dict[str, Any] = field(default_factory=dict)  # the fields of a Ranker; only the bundled file has them
+    # Only the bundled file has these two.
+    ranker: dict[str, Any] = field(default_factory=dict)  # the fields of a Ranker
+    topic_keys: NDArray[np.uint32] = field(default_factory=lambda: np.zeros(0, np.uint32))  # nouns that people discuss
 
     def __post_init__(self) -> None:
         self.gram = lru_cache(maxsize=1 << 15)(self._gram)
@@ -49,6 +51,9 @@ class Population:
         """Return a phrase's rate in each register, or None if it was pruned."""
         row = _find(self.phrase_keys, key)
         return None if row is None else list(self.phrase_rates[row].tolist())
+
+    def has_topic(self, key: int) -> bool:
+        return _find(self.topic_keys, key) is not None
 
     def _gram(self, gram: int) -> tuple[int, list[float]]:
         """Return an n-gram's count and its four entropies, or 0 and none if it was pruned."""

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from habitstream.habits.echoes import CASUAL
+from habitstream.habits.spelling import spelling_of
 from habitstream.japanese.words import Word
 
 # No counted phrase holds one of these two.
@@ -28,6 +29,7 @@ PARTICLE = "p"
 SUFFIX = "s"  # 的, くさい
 AUXILIARY = "x"
 BOUND = CASE + FINAL + PARTICLE + SUFFIX + AUXILIARY
+NOUNS = TOPIC + GENERAL + QUALITY
 
 # The dictionary tags these like any topic noun. Model-written.
 _GENERAL_NOUNS = """
@@ -35,13 +37,34 @@ _GENERAL_NOUNS = """
     本当 基本 個人 具体 一般 最終 結果 結論 結局 全体 物理 感覚 気持ち 世間 常識 現実 客観 本質 根本 圧倒 比較 理論
     論理 実質 絶対 相対 総合 原則 前提 極論 究極 正味 実際 事実 一応 大体 大抵 大概 若干 多少 相当 本来 元々 当然 全部
     一番 一旦 一体 普段 割 割り 割合 誤解 冗談 余談 自慢 一言 念 本音 感想 経験 御陰 陰 申し訳 仕方 存じ 承知 恐縮
-    失礼 勘弁 了解 正直 最高 最強 仕様 半端 オーケー 抜き 最悪 最低 無理 面倒 余裕 普通 適当 正解 逆 下手 残念 意外
+    失礼 勘弁 了解 正直 最高 最強 仕様 半端 オーケー-okay 抜き 最悪 最低 無理 面倒 余裕 普通 適当 正解 逆 下手 残念 意外
     案外 駄目 心底 自分 因み 序で 是非 少々 抑 とどの詰まり 如何 所詮 端的 本気 余計 無駄 言葉 理屈 立場 程度 場合 点
     面 例 印象 見方 都合 事情 早速 内心 別 問題 言い方 論
 """
 _GENERAL = frozenset(_GENERAL_NOUNS.split())
+# Slang uses these nouns as a verdict, and only their neighbours tell that from 神を信じる. Model-written.
+_VERDICTS = {
+    "神",
+    "草",
+    "沼",
+    "ドンマイ",
+    "完璧",
+    "超絶",
+    "圧巻",
+    "至高",
+    "無敵",
+    "鉄板",
+    "爆笑",
+    "上等",
+    "楽勝",
+    "感動",
+}
 # Complaints of the body are a caller's business, however often they come up. Model-written.
 _SYMPTOMS = {"痛い", "痛む", "痒い", "苦しい", "眠る", "吐く", "太る", "痩せる", "腫れる", "痺れる", "死ぬ", "漏れる"}
+# The dictionary does not tell these from verbs of action. Model-written.
+_REACTION_VERBS = "分かる 受ける 笑える 泣ける 困る 参る 堪る 違う 知る 助かる 萎える 驚く 呆れる 有り得る 構う 頑張る"
+_REACTIONS = frozenset(_REACTION_VERBS.split())
+_VERB_OF_FEELING = re.compile("[ァ-ヺ]|ぶっ|(?:くだ|つま)[らん]$")  # ハマる, ぶっとんでる, and the verb in くだらない
 _LIGHT_VERBS = {"思う", "言う", "知れる", "存ずる", "考える"}
 _GREETINGS = {"有り難う", "今日は", "今晩は", "御早う", "さようなら", "初めまして", "御めでとう", "御休み", "宜しく"}
 _BY_POS = {
@@ -60,30 +83,34 @@ _JAPANESE = re.compile("[ぁ-ゖァ-ヺー一-鿿々]+")
 _MIMETIC = re.compile("([ぁ-ヺ]{2})\\1")  # ふわふわ describes the topic
 _EVERYDAY_DOUBLES = {"いろいろ", "なかなか", "そろそろ", "どんどん", "まあまあ", "もともと", "ぜんぜん", *CASUAL}
 _NEVER_A_SUBJECT = ADJECTIVE + ADVERB + CONJUNCTION + AUXILIARY + FINAL + INTERJECTION
-_MAY_BE_A_NOUN = re.compile(f"[{QUALITY}{VERB}]|[{_NEVER_A_SUBJECT}](?={CASE})")
+_MAY_BE_A_NOUN = re.compile(
+    f"[{QUALITY}{VERB}]|{ADJECTIVE}(?=[{NOUNS}{PARTICLE}])|[{_NEVER_A_SUBJECT}{GENERAL}](?={CASE})"
+)
 _CARRIES_A_VERB = re.compile("[たてま]|ちゃ|ながら|そう|つつ")
-_NOUN_OF_MANNER = re.compile(f"{TOPIC}{CASE}{LIGHT_VERB}{PARTICLE}")
+TALKS_ABOUT = re.compile("のこと|の件|について|が気にな")
 
 
 def roles_in(words: tuple[Word, ...]) -> str:
     """Return the roles of a unit's words, where their neighbours tell more than the dictionary."""
     letters = "".join(map(role_of, words))
     for match in _MAY_BE_A_NOUN.finditer(letters):
-        if _works_as_a_noun(words[match.start()], words[match.end() : match.end() + 2]):
+        if _works_as_a_noun(words[match.start()], words[match.end() : match.end() + 4]):
             letters = letters[: match.start()] + TOPIC + letters[match.end() :]
-    if _NOUN_OF_MANNER.match(letters) and words[1].surface in ("を", "から") and words[2].lemma == "言う":
-        return GENERAL + letters[1:]  # 欲を言えば
     return letters
 
 
 def _works_as_a_noun(word: Word, following: tuple[Word, ...]) -> bool:
-    """健康です, しずかが, 推し and 泳ぐこと are topics. 地味に, 乱暴に言うと, 変な話 and めんどくさい are not."""
+    """健康です, しずかが, 推し, 泳ぐこと and 経験のこと are topics. 地味に, 乱暴に言うと and 変な話 are not."""
     role = role_of(word)
     if role == VERB and word.form == "連用形-一般":
         return not following or not _CARRIES_A_VERB.match(following[0].surface)
     if not following:
         return role == QUALITY
-    first, second = following[0], following[-1]
+    if is_verdict(word):
+        return role_of(following[0]) in NOUNS + CASE + PARTICLE
+    if role == GENERAL:
+        return bool(TALKS_ABOUT.match(spelling_of(following)))
+    first, second = following[0], following[:2][-1]
     if role == VERB:
         return "事" in (first.lemma, second.lemma) or first.surface in ("が", "を", "って")
     if role != QUALITY:
@@ -93,18 +120,28 @@ def _works_as_a_noun(word: Word, following: tuple[Word, ...]) -> bool:
     return not (first.subpos == "形容詞的" or (first.surface == "な" and role_of(second) == GENERAL))
 
 
+def is_verdict(word: Word) -> bool:
+    return word.pos == "名詞" and word.surface in _VERDICTS
+
+
+def is_reaction(word: Word) -> bool:
+    return word.pos == "動詞" and (word.lemma in _REACTIONS or bool(_VERB_OF_FEELING.match(word.surface)))
+
+
 @lru_cache(maxsize=1 << 15)
 def role_of(word: Word) -> str:
     if word.subpos in ("固有名詞", "数詞") or not _JAPANESE.fullmatch(word.surface):
         return NAME
     if word.surface in ("さん", "くん", "ちゃん"):
         return NAME
-    if word.surface in ("ー", "っ", "ぁ", "ぇ", "ぉ"):
+    if word.surface in ("ー", "っ", "ぁ", "ぇ", "ぉ", "もん"):
         return FINAL
     if not word.lemma or word.lemma in _GREETINGS or word.lemma in _SYMPTOMS:
         return TOPIC
     if word.pos == "副詞" and _MIMETIC.fullmatch(word.surface) and word.surface not in _EVERYDAY_DOUBLES:
         return TOPIC
+    if is_verdict(word):
+        return ADJECTIVE
     if word.pos == "名詞":
         return GENERAL if word.lemma in _GENERAL else QUALITY if word.detail.endswith("形状詞可能") else TOPIC
     if word.subpos == "助動詞語幹":

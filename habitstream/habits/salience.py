@@ -22,7 +22,7 @@ from habitstream.habits.units import Unit
 # a long history stands behind it.
 KEEP = (0.5, 0.1)
 FEWEST_TURNS = 4  # that hold the phrase
-FEWEST_OCCASIONS = 4  # for one with a verb or adjective of its own, which might be the topic of a few turns
+FEWEST_OCCASIONS = 3.5  # for one with a verb or adjective of its own, which might be the topic of a few turns
 LEAST_RATIO = 1.8  # of the user's rate to the population's
 SILENCE = 12  # a habit is lost when its own rate promised so many uses and none came
 MOST_CATCHPHRASES = 8

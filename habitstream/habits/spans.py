@@ -18,6 +18,7 @@ from habitstream.habits.roles import (
     GENERAL,
     INTERJECTION,
     LIGHT_VERB,
+    NOUNS,
     PARTICLE,
     PRONOUN,
     QUALITY,
@@ -34,10 +35,10 @@ MAX_PIECES = 3  # of a sentence (文節), in a set phrase
 UNIT_EDGE = "$"
 NOUN_SUFFIX = "-"
 
-_NOUNS = TOPIC + GENERAL + QUALITY
 _INFLECTED = AUXILIARY + LIGHT_VERB + VERB
 _STEMS = ("未然形", "連用形", "語幹", "仮定形")
 _ADVERBIAL = ("で", "に", "じゃ")
+_POLITE_ENDS = ("です", "ます")
 
 
 def spans_in(words: tuple[Word, ...], letters: str, before: str, after: str) -> list[tuple[Phrase, int, int]]:
@@ -77,14 +78,14 @@ class _Run:
             return role != CASE or last.surface in _ADVERBIAL
         if following in BOUND + NOUN_SUFFIX or role == QUALITY or (role == SUFFIX and not last.form):
             return False
-        if following in _NOUNS and (role == DETERMINER or last.surface in ("あの", "その")):
+        if following in NOUNS and (role == DETERMINER or last.surface in ("あの", "その")):
             return False
         if role == CASE:
             return last.surface in _ADVERBIAL and self._roles[end - 2] in GENERAL + PRONOUN + ADJECTIVE + ADVERB
         if role in _INFLECTED and last.form.startswith(_STEMS):
             return following != LIGHT_VERB and (last.surface in _ADVERBIAL or end == 1)
         if role in _INFLECTED and last.form.startswith("連体形"):
-            return following not in _NOUNS
+            return following not in NOUNS or last.surface in _POLITE_ENDS
         return not (following == LIGHT_VERB and last.surface in ("と", "って", "て", "も", "ん"))
 
     def _ends_after(self, start: int) -> list[int]:
@@ -101,7 +102,7 @@ class _Run:
         elif word.pos == "動詞":
             can_start = word.lemma in ("思う", "御座る")
         elif word.surface == "わ":  # a syllable stream writes は so
-            can_start = following in FINAL + UNIT_EDGE and self._roles[start - 1] not in _NOUNS + PRONOUN + CASE
+            can_start = following in FINAL + UNIT_EDGE and self._roles[start - 1] not in NOUNS + PRONOUN + CASE
         elif word.subpos == "格助詞":
             can_start = word.surface in ("と", "で") or word.surface.startswith("にゃ")
         elif word.pos == "助動詞" and word.surface in ("に", "な"):
@@ -122,13 +123,16 @@ class _Run:
         for end in self._ends_after(start)[:MAX_PIECES]:
             ends.append(end)
             is_doubled = end < len(words) and words[end].surface == words[start].surface  # うんうん
-            last, following = self._roles[end - 1], self._roles[end]
-            is_over = (
-                last == FINAL or following in INTERJECTION + CONJUNCTION or (following == ADVERB and last != PARTICLE)
-            )
-            if (is_over or role == INTERJECTION) and not is_doubled:
+            if (role == INTERJECTION or self._starts_anew(end)) and not is_doubled:
                 break
         return ends
+
+    def _starts_anew(self, index: int) -> bool:
+        """Whether a sentence has ended before this word, though no pause shows it."""
+        last, role = self._roles[index - 1], self._roles[index]
+        if last == FINAL or self._words[index - 1].surface in _POLITE_ENDS:
+            return True
+        return role in INTERJECTION + CONJUNCTION or (role == ADVERB and last != PARTICLE)
 
     def _bare_head(self, start: int) -> list[int]:
         """なるほど is a phrase in なるほどですね too, and めんどくさい in めんどくさいです."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from habitstream.habits.change import Change
 from habitstream.habits.hint import Hint
 from habitstream.habits.method import Catchphrase, HabitMethod
+from habitstream.habits.prefaces import Prefaces
 from habitstream.habits.profile import Profile
 from habitstream.habits.tally import Tally
 from habitstream.habits.units import Unit, read_unit
@@ -18,6 +19,7 @@ class Tracker:
         self._hint = hint or Hint()
         self._units: list[tuple[str, Unit]] = []
         self._turn = Tally()
+        self._prefaces = Prefaces(method.norms, profile)
         self._found: Mapping[int, Catchphrase] = {}
         self._explained: list[Catchphrase] | None = None
         self._scored_at: int | None = None  # the profile's turns when `_found` was right
@@ -31,6 +33,8 @@ class Tracker:
     def add_unit(self, text: str) -> None:
         """Count a clean unit of the open turn."""
         unit = read_unit(text)
+        if unit.prefaces:
+            unit = self._prefaces.counted_in(unit)
         self._units.append((text, unit))
         self._turn.add(unit)
         self._scorer.moved(text, unit, 1)
@@ -59,6 +63,8 @@ class Tracker:
             change, found = self._judged(id)
             if counted := profile.add(change):
                 profile.recent.add(self._units)
+                if not change.is_looped:
+                    self._prefaces.add_turn(self._units)
             self._scorer.end_turn(topic, counted)
             self._units, self._turn, self._seen_turns = [], Tally(), profile.turns
             if counted and found is not None:

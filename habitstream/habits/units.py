@@ -1,11 +1,13 @@
 """Reads one clean unit for the counters."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from habitstream.habits import neighbours, roles
+from habitstream.habits.asides import FRAME, asides_in
 from habitstream.habits.coinages import odd_endings, words_of
 from habitstream.habits.names import STARTS_WITH_A_COPULA
 from habitstream.habits.phrases import Phrase, Use
@@ -26,6 +28,7 @@ class Unit(NamedTuple):
     syllables: int  # kana in the unit's reading: the measure of how much was said
     marks: int  # of its register
     has_topic: bool
+    prefaces: tuple[tuple[str, Use], ...] = ()  # each with its noun; they are not among the uses
 
 
 def read_unit(text: str) -> Unit:
@@ -43,17 +46,26 @@ def _read(text: str) -> Unit:
         unit = read_unit(hiragana(standard))
         return unit._replace(uses=tuple([(_in_katakana(phrase), code) for phrase, code in unit.uses]))
     classes, lengths, marks = zip((neighbours.EDGE, 0, 0), *map(_facts, words), (neighbours.EDGE, 0, 0), strict=True)
-    uses: list[Use] = []
+    spans = list(_spans(standard, words, letters))
+    asides = list(asides_in(words, letters)) if FRAME.search(standard) else []
+    spans += [(phrase, start, end) for phrase, start, end, noun in asides if not noun]
+    uses = [(phrase, neighbours.code(classes[start], classes[end + 1])) for phrase, start, end in spans]
+    prefaces = [(a.noun, (a.phrase, neighbours.code(classes[a.start], classes[a.end + 1]))) for a in asides if a.noun]
+    has_topic = roles.TOPIC in letters or roles.NAME in letters
+    return Unit(tuple(uses), sum(lengths), sum(marks), has_topic, tuple(prefaces))
+
+
+def _spans(unit: str, words: tuple[Word, ...], letters: str) -> Iterator[tuple[Phrase, int, int]]:
+    """Yield the phrases between a unit's topics and names, each with its start and end in words."""
     for run in _RUN.finditer(letters):
         if run[0] != roles.CASE:
             first, last = run.span()
             after = UNIT_EDGE if last == len(words) else NOUN_SUFFIX if words[last].pos == "接尾辞" else roles.TOPIC
             for phrase, start, end in spans_in(words[first:last], run[0], roles.TOPIC if first else UNIT_EDGE, after):
-                uses.append((phrase, classes[first + start] << neighbours.BITS | classes[first + end + 1]))
-    if _ODD_END.search(letters[-4:]) or STARTS_WITH_A_COPULA.search(standard[-4:]):
+                yield phrase, first + start, first + end
+    if _ODD_END.search(letters[-4:]) or STARTS_WITH_A_COPULA.search(unit[-4:]):
         for phrase, length in odd_endings(words[-5:], letters[-5:]):
-            uses.append((phrase, classes[len(words) - length] << neighbours.BITS | neighbours.EDGE))
-    return Unit(tuple(uses), sum(lengths), sum(marks), roles.TOPIC in letters or roles.NAME in letters)
+            yield phrase, len(words) - length, len(words)
 
 
 _read_short = lru_cache(maxsize=4096)(_read)  # everybody says the same short units: はい, えーと

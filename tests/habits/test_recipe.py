@@ -17,6 +17,7 @@ LOGS = (
     "open/hotel-search",
     "more/travel",
     "more/diet",
+    "more/encyclopedia",
     "recognised/unlabelled",
 )
 
