@@ -7,8 +7,6 @@ from operator import eq
 from habitstream.japanese.script import KANJI, hiragana
 from habitstream.japanese.words import Word
 
-FILLER = "あの[ーう]?|その[ーう]?|え[ーえ]?っ?と[ーお]?|う?ー?んー?と?|ま[ーあぁ]?|[あえおう][ーっ]?|はい|なんか|こう"
-
 _ONE_SOUND = str.maketrans("をづぢゐゑ", "おずじいえ")
 _TWO_SPELLINGS = ("はわ", "へえ", "うお", *(vowel + "ー" for vowel in "あいうえおぁぃぅぇぉ"))
 ALIKE = {pair for spellings in _TWO_SPELLINGS for pair in (spellings, spellings[::-1])}
@@ -19,16 +17,18 @@ def fold(text: str) -> str:
     return hiragana(text).translate(_ONE_SOUND)
 
 
-def same_start(first: Iterable[str], second: Iterable[str]) -> int:
+def same_start(first: Iterable[object], second: Iterable[object]) -> int:
     """Count the letters or syllables with which two sequences start exactly alike."""
     return sum(takewhile(bool, map(eq, first, second)))
 
 
 def common_start(first: str, second: str) -> int:
     """Count the letters with which two folded strings start alike, pronounced (とー, わ) or written (とう, は)."""
+    if second.startswith(first):
+        return len(first)
     length = 0
-    for a, b in zip(first, second, strict=False):
-        if a != b and (not length or a + b not in ALIKE):
+    for letter in second[: len(first)]:
+        if letter != first[length] and (not length or letter + first[length] not in ALIKE):
             break
         length += 1
     return length

@@ -1,7 +1,8 @@
 """What a repair method is."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
 
 from habitstream.update import Kind
 
@@ -32,3 +33,10 @@ def most_confident(cuts: Iterable[Cut]) -> list[Cut]:
         if cut.start < cut.end and all(cut.end <= other.start or cut.start >= other.end for other in chosen):
             chosen.append(cut)
     return sorted(chosen)
+
+
+@dataclass(slots=True)
+class Notes:
+    """What the default method found when it last read a window. It saves work, and never changes a result."""
+
+    last: Any = None

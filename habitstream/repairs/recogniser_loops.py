@@ -2,11 +2,15 @@
 
 import re
 
-from habitstream.repairs.guards.numbers import holds_code
+from habitstream.japanese.fillers import YES_OR_NO
+from habitstream.repairs.guards.numbers import is_only_a_number
+from habitstream.repairs.guards.repetition import is_doubled_word
 from habitstream.repairs.method import Cut
 
 _REPEATED = 24  # characters after the first copy that make a loop, beyond what people do for emphasis
 LOOP_CONFIDENCE = 0.99
+_LONGEST_HALF = 5
+_ANSWER = re.compile(YES_OR_NO)
 _LETTER = re.compile("[^\\W_]")
 
 
@@ -27,11 +31,13 @@ def find_loop(text: str, first: int, *, ongoing: bool, complete: bool) -> Cut | 
     ]
     number_end = 0
     for stretch_start, period, stretch_end in sorted(loops):
-        start = max(stretch_start, fresh)
+        phrase = letters[stretch_start - period : stretch_start]
+        half_a_word = period < _LONGEST_HALF and is_doubled_word(phrase) and not _ANSWER.fullmatch(phrase)  # もしもし
+        start = max(stretch_start + period * half_a_word, fresh)
         end = start + (min(stretch_end, usable) - start) // period * period
         long_enough = places[stretch_end] - places[stretch_start] >= _REPEATED or (ongoing and start == fresh)
         if end > max(start, number_end) and long_enough:
-            if not holds_code(letters[start : start + period]):
+            if not is_only_a_number(letters[start : start + period]):
                 return Cut(places[start], places[end], LOOP_CONFIDENCE, "loop")
             number_end = stretch_end
     return None

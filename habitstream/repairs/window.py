@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from habitstream.japanese.script import PAUSE, UNIT_BREAK
 from habitstream.repairs.cleaner import Cleaner
-from habitstream.repairs.method import Cut
+from habitstream.repairs.method import Cut, Notes
 from habitstream.update import Removal
 
 WINDOW = 64  # undecided characters at which a checkpoint falls
@@ -17,6 +17,7 @@ class Window:
 
     def __init__(self, cleaner: Cleaner) -> None:
         self._cleaner = cleaner
+        self._notes = Notes()
         self.raw = ""
         self.stable = ""
         self.pauses: tuple[int, ...] = ()
@@ -91,7 +92,9 @@ class Window:
     def _decide(self, limit: int) -> list[Cut]:
         """Return the repairs and loops that start in the first `limit` pending characters."""
         shift = len(self._context)
-        cuts = self._cleaner.cuts(self._context + self._pending, shift, shift + limit, looping=self._looping)
+        cuts = self._cleaner.cuts(
+            self._context + self._pending, shift, shift + limit, self._notes, looping=self._looping
+        )
         return [cut.moved(-shift) for cut in cuts] if shift else cuts
 
     def _with_fillers(self, cuts: list[Cut], limit: int) -> list[Cut]:

@@ -1,10 +1,12 @@
 """Fits the trees with LightGBM, and lays them out as `habitstream.repairs.learned.trees` reads them."""
 
+from typing import Any
+
 import lightgbm
 import numpy as np
 
-from habitstream.repairs.learned import NETWORK_SHARE
-from habitstream.repairs.learned.trees import DEPTH, SLOTS, leaf_by_answers
+from habitstream.repairs.learned.trees import DEPTH, NETWORK_SHARE, SLOTS, leaf_by_answers
+from models.recipe.examples import Array
 
 _TREES = 400
 _SETTINGS = {
@@ -14,7 +16,6 @@ _SETTINGS = {
     "num_leaves": SLOTS,
     "min_data_in_leaf": 30,
     "feature_fraction": 0.3,
-    "extra_trees": True,
     "lambda_l2": 20,
     "max_bin": 63,
     "num_threads": 1,
@@ -22,13 +23,13 @@ _SETTINGS = {
 }
 
 
-def fit_trees(rows: np.ndarray, verdicts: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
+def fit_trees(rows: Array, verdicts: Array, weights: Array) -> dict[str, Array]:
     data = lightgbm.Dataset(rows.copy(), verdicts.copy(), weight=weights.copy(), init_score=NETWORK_SHARE * rows[:, 0])
     trees = lightgbm.train(_SETTINGS, data, _TREES).dump_model()["tree_info"]
     columns = np.zeros((len(trees), SLOTS), np.int64)
     thresholds, leaves = np.zeros((2, len(trees), SLOTS), np.float32)
 
-    def place(tree: int, node: dict, slot: int) -> None:
+    def place(tree: int, node: dict[str, Any], slot: int) -> None:
         if slot >= SLOTS:
             leaves[tree, slot - SLOTS] = node["leaf_value"]
             return
@@ -38,5 +39,10 @@ def fit_trees(rows: np.ndarray, verdicts: np.ndarray, weights: np.ndarray) -> di
 
     for index, tree in enumerate(trees):
         place(index, tree["tree_structure"], 1)
-    arrays = {"columns": columns, "thresholds": thresholds, "leaves": leaves, "leaf_by_answers": leaf_by_answers()}
+    arrays: dict[str, Array] = {
+        "columns": columns,
+        "thresholds": thresholds,
+        "leaves": leaves,
+        "leaf_by_answers": leaf_by_answers(),
+    }
     return {name: array.ravel() for name, array in arrays.items()}

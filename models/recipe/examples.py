@@ -1,73 +1,96 @@
 """Labelled turns packed into flat arrays, as the network is trained on them."""
 
 from array import array
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from habitstream.repairs.learned.candidates import find_candidates
-from habitstream.repairs.learned.features import ANCHORS, MEASURES, ROWS_PER_WORD_LETTER, describe, word_rows
+from habitstream.repairs.learned.candidates import Candidate
+from habitstream.repairs.learned.description import describe, style_of
+from habitstream.repairs.learned.letter_rows import OWN_ROWS, own_rows
+from habitstream.repairs.learned.network import ANCHORS, MEASURES
+from habitstream.repairs.learned.shortlist import shortlist
+from habitstream.repairs.learned.sieve import Sieve
 from habitstream.repairs.passage import Passage
-from models.recipe.labels import Labelled, judge
+from models.recipe.labels import EITHER, Labelled, judge
 
 GAP = 4  # blank letters between turns: as many as the widest convolution reaches
 BLANK = -1
 
+Array = NDArray[Any]
+
 
 @dataclass
 class Examples:
-    rows: np.ndarray  # for each letter
-    kinds: np.ndarray
-    tags: np.ndarray
-    described: np.ndarray  # for each candidate, with anchors counted from its turn's start
-    verdicts: np.ndarray
-    letter_starts: np.ndarray  # for each turn, and one more
-    candidate_starts: np.ndarray
+    rows: Array  # for each letter
+    labels: Array  # for each letter: its kind, its tag and whether it is hesitant
+    described: Array  # for each candidate, with anchors counted from its turn's start
+    verdicts: Array
+    letters: Array  # how many each turn has, with its gap
+    candidates: Array
+    folds: Array  # of each turn
+
+    def __post_init__(self) -> None:
+        self.letter_starts = np.cumsum(self.letters) - self.letters
+        self.candidate_starts = np.cumsum(self.candidates) - self.candidates
 
     def __len__(self) -> int:
-        return len(self.letter_starts) - 1
+        return len(self.letters)
 
-    def take(self, turns: np.ndarray) -> "Examples":
-        letters, letter_starts = _ranges(self.letter_starts, turns)
-        candidates, candidate_starts = _ranges(self.candidate_starts, turns)
-        by_letter = (self.rows[letters], self.kinds[letters], self.tags[letters])
+    def take(self, turns: Array) -> "Examples":
+        letters = _ranges(self.letter_starts[turns], self.letters[turns])
+        candidates = _ranges(self.candidate_starts[turns], self.candidates[turns])
+        by_turn = self.letters[turns], self.candidates[turns], self.folds[turns]
         return Examples(
-            *by_letter, self.described[candidates], self.verdicts[candidates], letter_starts, candidate_starts
+            self.rows[letters], self.labels[letters], self.described[candidates], self.verdicts[candidates], *by_turn
         )
 
-    def __add__(self, other: "Examples") -> "Examples":
-        joined = {}
-        for name, mine in vars(self).items():
-            theirs = getattr(other, name)
-            joined[name] = np.concatenate([mine, theirs[1:] + mine[-1] if name.endswith("starts") else theirs])
-        return Examples(**joined)
+    def batches(self, size: int, random: np.random.Generator) -> Iterator["Examples"]:
+        """Yield shuffled batches of about `size` turns without end."""
+        while True:
+            yield from map(self.take, np.array_split(random.permutation(len(self)), max(1, len(self) // size)))
 
 
-def _ranges(starts: np.ndarray, turns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    lengths = starts[turns + 1] - starts[turns]
-    new_starts = np.concatenate([[0], np.cumsum(lengths)])
-    return np.arange(new_starts[-1]) + np.repeat(starts[turns] - new_starts[:-1], lengths), new_starts
+def joined(parts: Sequence[Examples]) -> Examples:
+    return Examples(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Examples)))
 
 
-def pack(turns: Iterable[Labelled]) -> Examples:
-    rows, kinds, tags, described, verdicts = bytearray(), array("b"), array("b"), array("h"), array("b")
-    letter_starts, candidate_starts = [0], [0]
-    for turn in turns:
+def verdict_on(turn: Labelled, passage: Passage, candidate: Candidate) -> int:
+    return judge(turn, passage.offsets[candidate.start - candidate.lead], passage.offsets[candidate.end])
+
+
+def pack(turns: Iterable[tuple[int, Labelled]], sieve: Sieve, *, keep_plain: bool = False) -> Examples:
+    """Pack turns, each after its fold, with the candidates that the cleaner would show the network.
+
+    A turn with no candidate is dropped, unless `keep_plain` wants it for its fillers.
+    """
+    rows, labels, described, verdicts, counts = bytearray(), array("b"), array("h"), array("b"), array("i")
+    for fold, turn in turns:
         passage = Passage(turn.text)
-        offsets = passage.offsets
-        candidates = find_candidates(passage, 0, len(passage.text))
-        rows += word_rows(passage).tobytes() + bytes(4 * ROWS_PER_WORD_LETTER * GAP)
-        kinds.extend([turn.kinds[offset] for offset in offsets[:-1]] + [BLANK] * GAP)
-        tags.extend([turn.tags[offset] for offset in offsets[:-1]] + [0] * GAP)
-        for description in describe(passage, candidates):
-            described.extend(description)
-        verdicts.extend(judge(turn, offsets[candidate.start], offsets[candidate.end]) for candidate in candidates)
-        letter_starts.append(len(kinds))
-        candidate_starts.append(len(verdicts))
+        length, style = len(passage.letters), style_of(passage)
+        candidates = shortlist(sieve, passage, 0, length).candidates()
+        if not length or not (candidates or keep_plain):
+            continue
+        rows += own_rows(passage, 0, length).tobytes() + bytes(4 * OWN_ROWS * GAP)
+        for offset in passage.offsets[:-1]:
+            labels.extend((turn.kinds[offset], turn.tags[offset], turn.hesitant[offset]))
+        labels.extend((BLANK, 0, EITHER) * GAP)
+        for candidate in candidates:
+            described.extend(describe(passage, candidate, style))
+            verdicts.append(verdict_on(turn, passage, candidate))
+        counts.extend((length + GAP, len(candidates), fold))
     return Examples(
-        np.frombuffer(rows, np.uint32).reshape(-1, ROWS_PER_WORD_LETTER),
-        *map(np.array, (kinds, tags)),
+        np.frombuffer(rows, np.uint32).reshape(-1, OWN_ROWS),
+        np.array(labels).reshape(-1, 3),
         np.array(described).reshape(-1, ANCHORS + MEASURES),
-        *map(np.array, (verdicts, letter_starts, candidate_starts)),
+        np.array(verdicts),
+        *np.array(counts, np.int64).reshape(-1, 3).T,
     )
+
+
+def _ranges(starts: Array, lengths: Array) -> Array:
+    indices: Array = np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    return indices

@@ -3,17 +3,13 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
-from habitstream.japanese.script import normalise
-from habitstream.japanese.words import PARTS_OF_SPEECH, Word, tokenise
+from habitstream.japanese.script import MORA, is_kanji, katakana
+from habitstream.japanese.words import Word
 from models.recipe.dictionary import entries
-from models.recipe.labels import VIEWS, Labelled, Piece, in_view
-
-TAGS = 3 + 2 * len(PARTS_OF_SPEECH)
-PAUSE = Piece("、", "", "pause")
+from models.recipe.labels import Piece
+from models.recipe.phrases import PAUSE, PRONOUNCED, Phrase, word_piece
 
 _FILLERS = {
     "えー": 14, "あのー": 10, "あの": 10, "まー": 7, "ま": 7, "あ": 8, "あー": 7, "うーん": 7,
@@ -22,57 +18,11 @@ _FILLERS = {
     "まあ": 2, "あっ": 1, "へー": 1, "ええと": 1, "ええ": 1, "あのう": 1,
 }  # fmt: skip
 _ASIDES = ("なんか", "こう", "ちょっと", "もう", "そうですね", "やっぱり", "で", "なんだろう")
-_EVERYDAY_READINGS = {"私": "わたし", "明日": "あした", "日本": "にほん"}
-_NOT_SPOKEN = re.compile(r"@\S+|[（(][^）)]*[）)]|<[^>]*>|笑+(?![いっうわえ顔])|[wｗ]+$|[^\w、。？！?!\s]")
-_MORA = re.compile(".[ぁぃぅぇぉゃゅょ]?")
+_SEARCHES = ("あれ", "ほら", "なんだっけ", "なんていうか", "すみません", "なんか", "こう", "なんだろう")
+_MORA = re.compile(MORA)
 _MORAE = "あいうえおかきくけこさしすせそたちつてとなにのはまみもよらりるれんがじでどばっー"
 _PARTICLES = ("は", "が", "を", "の", "に", "で", "も", "と", "とか", "って")
 _JOINERS = ("と", "とか", "とか", "や", "か", "も", "だったり", "じゃなくて")
-_PRONOUNCED = {"は": "わ", "を": "お", "へ": "え"}
-_LONG_VOWEL = re.compile(
-    "(?<=[おこそとのほもよろごぞどぼぽょくすつぬふむゆるぐずゅ])う|(?<=[えけせてねへめれげぜでべ])い"
-)
-
-
-class Phrase(NamedTuple):
-    """A content word and what hangs on it (文節)."""
-
-    pieces: tuple[Piece, ...]
-    head: Word
-    ends_unit: bool
-
-
-def phrases(line: str) -> list[Phrase]:
-    found = []
-    for unit in normalise(_NOT_SPOKEN.sub("", line))[0].split("、"):
-        groups: list[list[Word]] = []
-        for word in tokenise(unit):
-            if groups and _attaches(groups[-1][-1], word):
-                groups[-1].append(word)
-            else:
-                groups.append([word])
-        found += [_phrase(tuple(words), words is groups[-1]) for words in groups]
-    return found
-
-
-def _attaches(previous: Word, word: Word) -> bool:
-    if word.pos in ("助詞", "助動詞", "接尾辞") or previous.pos == "接頭辞" or word.subpos == "助動詞語幹":
-        return True
-    if word.subpos == "非自立可能":
-        return previous.subpos == "接続助詞" or previous.pos == "動詞" or previous.detail == "サ変可能"
-    return word.pos == previous.pos == "名詞" and previous.detail != "副詞可能"
-
-
-@cache
-def _phrase(words: tuple[Word, ...], ends_unit: bool) -> Phrase:
-    return Phrase(tuple(_piece(word, not place) for place, word in enumerate(words)), words[0], ends_unit)
-
-
-@cache
-def _piece(word: Word, first: bool) -> Piece:
-    kana = _EVERYDAY_READINGS.get(word.surface, word.reading)
-    tag = 3 + 2 * PARTS_OF_SPEECH.index(word.pos) + first if word.pos in PARTS_OF_SPEECH else 2
-    return Piece(word.surface, _PRONOUNCED.get(kana, kana) if word.pos == "助詞" else kana, tag=tag)
 
 
 class Speaker:
@@ -81,14 +31,14 @@ class Speaker:
     def __init__(self, lines: Iterable[list[Phrase]], seed: int) -> None:
         self._random = random.Random(seed)
         self._phrases = [phrase for line in lines for phrase in line]
-        self._by_lemma = defaultdict(list)
+        self._by_lemma = defaultdict[str, list[Phrase]](list)
         for phrase in self._phrases:
             self._by_lemma[phrase.head.lemma].append(phrase)
-        self._nouns_by_edge = defaultdict(list)
+        self._nouns_by_edge = defaultdict[str, list[Word]](list)
         for noun in dict.fromkeys(phrase.head for phrase in self._phrases if phrase.head.subpos == "普通名詞"):
             for edge in (noun.surface[0], noun.surface[-1], ""):
                 self._nouns_by_edge[edge].append(noun)
-        self._rare_words = defaultdict(list)
+        self._rare_words = defaultdict[str, list[Word]](list)
         for word in entries():
             self._rare_words[word.pos].append(word)
             if "ァ" <= word.surface[0] <= "ヶ" and (word.subpos == "固有名詞" or word.pos == "副詞"):
@@ -99,66 +49,63 @@ class Speaker:
     def say(self, line: list[Phrase]) -> list[Piece]:
         chance = self._random.random
         hesitancy = 0 if chance() < 0.25 else chance() * 0.4
-        line = self._reword(line)
+        line, keeps_marks = self._reword(line), chance() < 0.6
         pieces: list[Piece] = []
         for index, phrase in enumerate(line):
-            pieces += self._hesitation(hesitancy * (2 if not pieces or pieces[-1] is PAUSE else 0.6))
+            pieces += self._hesitation(hesitancy * (2 if not pieces or pieces[-1].kind == "pause" else 0.6))
             if chance() < hesitancy * 0.15:
                 pieces.append(Piece(aside := self._random.choice(_ASIDES), aside))
             if chance() < hesitancy * 0.1:
                 pieces += [self._fragment(self._random.choice(self._phrases).pieces, "fragment"), *self._gap(0.3)]
             stumble = 0.03 if phrase.head.pos == "感動詞" else 0.085
-            while phrase.head.subpos != "数詞" and chance() < stumble:
-                pieces += self._false_start(line[index : index + 4])
-                stumble = 0.14
+            while chance() < stumble:
+                pieces += self.false_start(line[index : index + 4])
+                stumble = 0.1
             pieces += phrase.pieces
-            if index < len(line) - 1 and chance() < (0.85 if phrase.ends_unit else hesitancy * 0.7):
-                pieces.append(PAUSE)
-        if chance() < 0.25:
-            pieces.append(PAUSE)
-        return self.respell(pieces)
-
-    def respell(self, pieces: list[Piece]) -> list[Piece]:
-        """Sometimes give the kana its written particles, or its pronounced long vowels."""
-        style = self._random.random()
-        if style < 0.2:
-            return [p._replace(kana=p.written) if p.written in _PRONOUNCED else p for p in pieces]
-        if style < 0.35:
-            return [p._replace(kana=_LONG_VOWEL.sub("ー", p.kana)) for p in pieces]
+            is_last = index == len(line) - 1
+            if chance() < (0.5 if is_last else 0.85 if phrase.mark else hesitancy * 0.7):
+                pieces.append(Piece(phrase.mark, "", "pause") if phrase.mark and keeps_marks else PAUSE)
         return pieces
 
     def _reword(self, line: list[Phrase]) -> list[Phrase]:
         """Add what is fluent, common in speech and rare in chat: dropped particles, parallels and unknown words."""
         chance, choice = self._random.random, self._random.choice
         reworded: list[Phrase] = []
-        for pieces, head, ends_unit in line:
+        for pieces, head, mark in line:
             noun = head.pos == "名詞" and head.subpos != "数詞"
             if (noun or head.pos == "副詞") and chance() < 0.06:
                 head = choice(self._rare_words[choice((head.pos, head.pos, "loanword"))])
-                pieces = (_piece(head, True), *pieces[1:])
+                pieces = (word_piece(head, True), *pieces[1:])
             if len(pieces) > 1 and pieces[-1].written in ("は", "が", "を") and chance() < 0.12:
                 pieces = pieces[:-1]
             if noun and chance() < 0.035:
                 other = choice(self._nouns_by_edge.get(choice((head.surface[0], head.surface[-1], ""))) or [head])
                 compound = [piece for piece in pieces[1:3] if piece.tag in (3, 23)]  # nouns and suffixes
                 joiner = choice(_JOINERS) if other is not head else "と"
-                parallel = Phrase((_piece(other, True), *compound, Piece(joiner, joiner)), other, chance() < 0.3)
-                shares_modifier = reworded and not reworded[-1].ends_unit and chance() < 0.3
+                parallel = Phrase(
+                    (word_piece(other, True), *compound, Piece(joiner, joiner)), other, "、" * (chance() < 0.3)
+                )
+                shares_modifier = reworded and not reworded[-1].mark and chance() < 0.3
                 reworded += [parallel, reworded[-1]] if shares_modifier else [parallel]
                 if joiner in ("とか", "も", "だったり") and chance() < 0.6:
                     pieces = (pieces[0], *compound, Piece(joiner, joiner))
-            reworded.append(Phrase(pieces, head, ends_unit))
+            reworded.append(Phrase(pieces, head, mark))
         return reworded
 
     def _hesitation(self, rate: float) -> list[Piece]:
-        pieces = []
+        pieces: list[Piece] = []
         while self._random.random() < rate:
             pieces += [self._random.choice(self._fillers)] + [PAUSE] * (self._random.random() < 0.45)
             rate *= 0.5
         return pieces
 
     def _gap(self, pause_rate: float) -> list[Piece]:
-        return [PAUSE] * (self._random.random() < pause_rate) + self._hesitation(0.22)
+        chance, choice = self._random.random, self._random.choice
+        mark = Piece(choice("。。…-"), "", "pause") if chance() < 0.06 else PAUSE
+        gap = [mark] * (chance() < pause_rate) + self._hesitation(0.22)
+        while chance() < 0.04:
+            gap += [Piece(search := choice(_SEARCHES), search, "optional"), PAUSE]
+        return gap
 
     def _fragment(self, pieces: Iterable[Piece], kind: str) -> Piece:
         first, *others = pieces
@@ -169,10 +116,12 @@ class Speaker:
             said[-1] = self._random.choice(_MORAE)
         kana = written = "".join(said)
         if "ァ" <= first.written[0] <= "ヶ" and self._random.random() < 0.7:
-            written = "".join(chr(ord(letter) + 0x60) if "ぁ" <= letter <= "ゖ" else letter for letter in kana)
+            written = katakana(kana)
+        elif len(first.written) > 1 and is_kanji(first.written[0]) and len(said) == 2 and self._random.random() < 0.3:
+            written = first.written[0]
         return Piece(written, kana, kind)
 
-    def _slip(self, pieces: Sequence[Piece]) -> Piece:
+    def slip(self, pieces: Sequence[Piece]) -> Piece:
         """Return a long start of the phrase with one mora wrong, dropped or added: なんねい for なんめい."""
         morae = _MORA.findall("".join(piece.kana for piece in pieces))
         if len(morae) < 4:
@@ -182,24 +131,35 @@ class Speaker:
         said[place] = self._random.choice((wrong, wrong, "", wrong + said[place]))
         return Piece("".join(said), "".join(said))
 
-    def _false_start(self, ahead: list[Phrase]) -> list[Piece]:
+    def _stutter(self, first: Piece) -> list[Piece]:
+        chance = self._random.random
+        kana = _MORA.findall(first.kana)[0] + "っ" * (chance() < 0.05)
+        written = katakana(kana) if "ァ" <= first.written[0] <= "ヶ" and chance() < 0.8 else kana
+        mark = [Piece(self._random.choice("、、、、、、-…"), "", "pause")] * (chance() < 0.85)
+        return [Piece(written, kana, "repair", self._repairs), *mark] * self._random.choices((2, 3, 4), (6, 3, 1))[0]
+
+    def false_start(self, ahead: list[Phrase]) -> list[Piece]:
+        """Return a first version of the phrases ahead, and the gap before them."""
         self._repairs += 1
         shape = self._random.random()
-        if shape < 0.04:
-            mora = Piece(*[_MORA.findall(ahead[0].pieces[0].kana)[0]] * 2, "repair")
-            return ([mora] + [PAUSE] * (shape < 0.03)) * self._random.randint(2, 4)
-        if shape < 0.44:
+        if ahead[0].head.subpos == "数詞":  # only a whole phrase with its particle is a repair
+            if ahead[0].pieces[-1].written not in _PARTICLES or shape < 0.4:
+                return []
+            said, pause_rate = list(ahead[0].pieces), 0.7
+        elif shape < 0.06:
+            return self._stutter(ahead[0].pieces[0])
+        elif shape < 0.44:
             said, pause_rate = [self._fragment(ahead[0].pieces, "repair")], 0.35
         elif shape < 0.52:
-            said, pause_rate = [self._slip(ahead[0].pieces)], 0.4
+            said, pause_rate = [self.slip(ahead[0].pieces)], 0.4
         else:
             said, pause_rate = self._whole_words(ahead), 0.62
         return [Piece(p.written, p.kana, "repair", self._repairs, p.tag) for p in said] + self._gap(pause_rate)
 
     def _whole_words(self, ahead: list[Phrase]) -> list[Piece]:
         chance, choice = self._random.random, self._random.choice
-        unit = ahead[: next((n for n, phrase in enumerate(ahead, 1) if phrase.ends_unit), len(ahead))]
-        if len(unit) > 1 and chance() < 0.25:  # words are put in before the restart
+        unit = ahead[: next((n for n, phrase in enumerate(ahead, 1) if phrase.mark), len(ahead))]
+        if len(unit) > 1 and chance() < 0.33:  # words are put in before the restart
             unit = unit[self._random.randint(1, min(2, len(unit) - 1)) :]
         *whole, last = unit[: self._random.choices((1, 2, 3), (78, 18, 4))[0]]
         said = [piece for phrase in whole for piece in phrase.pieces]
@@ -210,18 +170,6 @@ class Speaker:
             last = choice(self._by_lemma.get(last.head.lemma) or [last])
         elif shape > 0.74 and last.head.pos in ("名詞", "代名詞"):
             particle = choice(_PARTICLES)
-            return [*said, last.pieces[0], Piece(particle, _PRONOUNCED.get(particle, particle))]
+            return [*said, last.pieces[0], Piece(particle, PRONOUNCED.get(particle, particle))]
         length = len(last.pieces) if chance() < 0.3 else self._random.randint(1, min(len(last.pieces), 3))
         return said + list(last.pieces[:length])
-
-
-def injected(lines: list[str], seed: int) -> Iterator[Labelled]:
-    """Yield the lines as speech with repairs, a few to a turn, in a view drawn at random."""
-    parsed = [line for line in map(phrases, lines) if line]
-    speaker, draw = Speaker(parsed, seed), random.Random(seed)
-    start = 0
-    while start < len(parsed):
-        end = start + draw.choice((1, 1, 2, 2, 3))
-        said = speaker.say([phrase for line in parsed[start:end] for phrase in line][:30])
-        yield in_view(said, draw.choices(VIEWS, (28, 27, 45))[0])
-        start = end

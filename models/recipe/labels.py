@@ -1,13 +1,27 @@
 """Turns made of labelled pieces, and which candidate cuts in them are right."""
 
+import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from habitstream.japanese.fillers import HESITATION, PLAIN_HESITATION, YES_OR_NO
+from habitstream.japanese.script import hiragana
 
 VIEWS = ("text", "bare", "kana")
 FLUENT, REPAIR, FILLER, FREE = range(4)
 WRONG, RIGHT, EITHER = 0, 1, -1
 
+# Whether a source marks its fillers. If not, speech may hide one anywhere, and typed text only a plain one.
+Fillers = Literal["marked", "spoken", "typed"]
+
 _KINDS = {"": FLUENT, "repair": REPAIR, "filler": FILLER, "pause": FILLER, "fragment": FREE, "optional": FREE}
+_ANSWER = re.compile(YES_OR_NO)
+_HESITATION = re.compile(f"(?:{HESITATION})+")
+_REACTION = re.compile("うんうん|あっ|えっ$|おー")
+_UNMARKED = {
+    "spoken": re.compile(f"{PLAIN_HESITATION}|[あそ]の[うお]?|まあ|(?<![ぁ-ゖ])[あえまん](?![ぁ-ゖ])"),
+    "typed": re.compile(f"{PLAIN_HESITATION}|(?<!まあ)まあ(?!まあ)|(?<!\\w)(?:{HESITATION})(?!\\w)"),
+}
 
 
 class Piece(NamedTuple):
@@ -19,22 +33,37 @@ class Piece(NamedTuple):
 
 
 class Labelled(NamedTuple):
+    """A turn's text, and a label of each sort for each of its letters."""
+
     text: str
     kinds: list[int]
-    repairs: list[int]  # for each letter, a number that the letters of one repair share, or 0
-    tags: list[int]  # for each letter: 0 unknown, 1 inside a word, or the tag of the word that starts here
+    repairs: list[int]  # a number that the letters of one repair share, or 0
+    tags: list[int]  # 0 unknown, 1 inside a word, or the tag of the word that starts here
+    hesitant: list[int]  # RIGHT in a hesitation, EITHER where that is unknown or does not matter
 
 
-def in_view(pieces: Sequence[Piece], view: str) -> Labelled:
-    text, kinds, repairs, tags = "", [], [], []
+def in_view(pieces: Sequence[Piece], view: str, fillers: Fillers = "marked") -> Labelled:
+    """Join the pieces as ordinary `text`, as `bare` text without pause marks, or in `kana` without them."""
+    turn, text = Labelled("", [], [], [], []), ""
     for written, kana, kind, group, tag in pieces:
         part = kana if view == "kana" else "" if kind == "pause" and view == "bare" else written
         if part:
-            kinds += [_KINDS[kind]] * len(part)
-            repairs += [(group or -1 - len(text)) if kind == "repair" else 0] * len(part)
-            tags += [tag] + [min(tag, 1)] * (len(part) - 1)
+            turn.kinds.extend([_KINDS[kind]] * len(part))
+            turn.repairs.extend([(group or -1 - len(text)) if kind == "repair" else 0] * len(part))
+            turn.tags.extend([tag] + [min(tag, 1)] * (len(part) - 1))
+            turn.hesitant.extend([_hesitant(part, kind) if kind else WRONG] * len(part))
             text += part
-    return Labelled(text, kinds, repairs, tags)
+    if fillers != "marked":
+        for match in _UNMARKED[fillers].finditer(text):
+            for index in range(*match.span()):
+                turn.hesitant[index] = turn.hesitant[index] or EITHER
+    return turn._replace(text=text)
+
+
+def _hesitant(part: str, kind: str) -> int:
+    if kind != "filler" or _REACTION.match(part):
+        return WRONG if kind == "pause" else EITHER
+    return WRONG if _ANSWER.fullmatch(part) else RIGHT if _HESITATION.fullmatch(hiragana(part)) else EITHER
 
 
 def judge(turn: Labelled, start: int, end: int) -> int:

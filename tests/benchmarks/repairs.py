@@ -1,6 +1,10 @@
-"""Accuracy of repair removal, by cross-validation over speakers. FOLDS is the folder of the recipes' --folds."""
+"""Accuracy of repair and filler removal, by cross-validation. FOLDS is the folder of the recipes' --folds.
+
+The parts are default, fillers, cautions, streaming and baselines. Without a name, all run.
+"""
 
 import re
+from functools import cache
 from pathlib import Path
 from statistics import median
 
@@ -9,9 +13,13 @@ import numpy as np
 
 from habitstream import HabitStream
 from habitstream.repairs import Araki, Cut, Learned
-from models.recipe.corpora import FOLDS, chat_lines, read_aloud, speech
+from models.recipe.corpora import FOLDS, chat_lines, fluent_lines, labelled_turns, read_aloud
 from models.recipe.labels import EITHER, RIGHT, VIEWS, in_view, judge
+from tests.repairs.unseen_calls import score_unseen_calls
 from tests.shared import scorer
+
+CONDITIONS = [("calls", "text"), ("recognised", "text"), *(("speech", view) for view in VIEWS)]
+turns_of = cache(labelled_turns)
 
 
 class DoubledStrings:
@@ -33,22 +41,23 @@ def sessions_by_fold(method, **settings):
     return [HabitStream(habits=False, repair_method=method(fold), **settings).session() for fold in range(FOLDS)]
 
 
-def report_accuracy(name, sessions, turns, views=VIEWS):
-    for view in views:
-        cuts = {t["id"]: removed(sessions[t["fold"]], in_view(t["pieces"], view).text) for t in turns}
+def report_accuracy(name, sessions, conditions=CONDITIONS, measure="score_repairs"):
+    for corpus, view in conditions:
+        turns = turns_of(corpus)
+        cuts = {turn["id"]: removed(sessions[turn["fold"]], in_view(turn["pieces"], view).text) for turn in turns}
         spans = {id: [(cut.start, cut.end) for cut in found] for id, found in cuts.items()}
-        figures = scorer().score_repairs([{**t, "pieces": [p[:4] for p in t["pieces"]]} for t in turns], view, spans)
-        print(name, figures, flush=True)
+        plain = [{**turn, "pieces": [piece[:4] for piece in turn["pieces"]]} for turn in turns]
+        figures = getattr(scorer(), measure)(plain, view, spans)
+        print(name, corpus, {key: value for key, value in figures.items() if not isinstance(value, dict)}, flush=True)
 
 
-def report_calibration(sessions, turns):
+def report_calibration(sessions):
     judged = []
-    for turn, view in ((turn, view) for turn in turns for view in VIEWS):
-        labelled = in_view(turn["pieces"], view)
-        judged += [
-            (cut.confidence, judge(labelled, cut.start, cut.end))
-            for cut in removed(sessions[turn["fold"]], labelled.text)
-        ]
+    for corpus, view in CONDITIONS:
+        for turn in turns_of(corpus):
+            labelled = in_view(turn["pieces"], view)
+            cuts = removed(sessions[turn["fold"]], labelled.text)
+            judged += [(cut.confidence, judge(labelled, cut.start, cut.end)) for cut in cuts]
     confidences, verdicts = np.array([pair for pair in judged if pair[1] != EITHER]).T
     for low, high in ((0.2, 0.4), (0.4, 0.6), (0.6, 0.8), (0.8, 0.9), (0.9, 1)):
         band = (confidences > low) & (confidences <= high)
@@ -56,21 +65,23 @@ def report_calibration(sessions, turns):
         print(f"confidence {low}-{high}: {band.sum()} cuts, mean {said:.2f}, right {right:.2f}")
 
 
-def report_fluent_text():
-    session, sentences = HabitStream(habits=False).session(), read_aloud("test")
+def report_unseen_text(method):
+    session, sentences = HabitStream(habits=False, repair_method=method).session(), read_aloud("test")
+    print("unseen calls:", score_unseen_calls(session))
     corpora = {
         "typed chat": chat_lines("test"),
-        **{f"read-aloud {key}": [s[key] for s in sentences] for key in ("text", "kana")},
+        **{name: fluent_lines(name, "test") for name in ("travel", "encyclopedia")},
+        **{f"read-aloud {key}": [sentence[key] for sentence in sentences] for key in ("text", "kana")},
     }
     for name, lines in corpora.items():
         lost = sum(len(cut.text) for line in lines for cut in removed(session, line))
         print(f"{name}: {1e4 * lost / sum(map(len, lines)):.1f} characters lost per 10,000, in {len(lines):,} lines")
 
 
-def report_streaming(sessions, turns, view):
+def report_streaming(sessions, view):
     """Feed a character at a time. A cut is withdrawn if a character that it hid is in the final text."""
     delays, shown, withdrawn = [], 0, 0
-    for turn in turns:
+    for turn in turns_of("speech"):
         session, first_shown = sessions[turn["fold"]], {}
         for count, character in enumerate(in_view(turn["pieces"], view).text, 1):
             for cut in session.feed(character).removed:
@@ -88,23 +99,32 @@ def report_streaming(sessions, turns, view):
 
 @click.command(help=__doc__)
 @click.argument("folds", type=Path)
-def main(folds):
-    turns = speech()
+@click.argument("parts", nargs=-1)
+@click.option("--model", type=Path, help="The model to try on text that no model is fitted on, if not the bundled one.")
+def main(folds, parts, model):
+    def wanted(part):
+        return not parts or part in parts
 
+    @cache
     def default(fold):
         return Learned(folds / f"repairs-{fold}.hsm")
 
-    report_accuracy("default", sessions_by_fold(default), turns)
-    report_fluent_text()
-    for caution in (0.3, 0.8):
-        report_accuracy(f"caution {caution}", sessions_by_fold(default, caution=caution), turns)
-    report_calibration(sessions_by_fold(default, caution=0.1), turns)
-    for view in ("text", "kana"):
-        report_streaming(sessions_by_fold(default), turns, view)
-    report_accuracy("regular expression", sessions_by_fold(lambda _: DoubledStrings()), turns)
-    for variant in (("maximal", "mean"), ("maximal", "minimum"), ("all", "mean"), ("all", "minimum")):
-        sessions = sessions_by_fold(lambda fold, variant=variant: Araki(*variant, folds / f"syllables-{fold}.hsm"))
-        report_accuracy(f"araki {variant}", sessions, turns, VIEWS if variant == ("maximal", "mean") else ["kana"])
+    if wanted("default"):
+        report_accuracy("default", sessions_by_fold(default))
+        report_unseen_text(Learned(model))
+    if wanted("fillers"):
+        sessions = sessions_by_fold(default, remove_fillers=True)
+        report_accuracy("fillers", sessions, [("speech", "text"), ("speech", "kana")], "score_fillers")
+    if wanted("cautions"):
+        for caution in (0.3, 0.8):
+            report_accuracy(f"caution {caution}", sessions_by_fold(default, caution=caution), CONDITIONS[:3])
+        report_calibration(sessions_by_fold(default, caution=0.1))
+    if wanted("streaming"):
+        for view in ("text", "kana"):
+            report_streaming(sessions_by_fold(default), view)
+    if wanted("baselines"):
+        report_accuracy("regular expression", sessions_by_fold(lambda _: DoubledStrings()))
+        report_accuracy("araki", sessions_by_fold(lambda fold: Araki(path=folds / f"syllables-{fold}.hsm")))
 
 
 if __name__ == "__main__":

@@ -4,8 +4,8 @@ from habitstream import HabitStream
 
 
 @cache
-def cleaner(method="default"):
-    return HabitStream(habits=False, repair_method=method)
+def cleaner(method="default", fillers=False):
+    return HabitStream(habits=False, repair_method=method, remove_fillers=fillers)
 
 
 def finish(*chunks, stream=None):

@@ -1,6 +1,9 @@
 """What holds for any text, however it arrives."""
 
+import random
+import re
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -9,6 +12,7 @@ from hypothesis import strategies as st
 from habitstream import HabitStream, InputError
 from habitstream.repairs import Learned
 from tests.repairs.helpers import clean, cleaner, finish
+from tests.repairs.unseen_calls import unseen_calls
 
 PARTS = [
     *[
@@ -45,6 +49,7 @@ PARTS = [
 ]
 speech = st.lists(st.sampled_from(PARTS) | st.text(max_size=2), max_size=60).map("".join)
 methods = pytest.mark.parametrize("method", ["default", "araki"])
+with_fillers_or_not = pytest.mark.parametrize("fillers", [False, True])
 
 
 def chunked(text, sizes):
@@ -68,9 +73,10 @@ def check_spans(update):
 
 
 @methods
+@with_fillers_or_not
 @given(text=speech, sizes=st.lists(st.integers(0, 20), max_size=30), interim=speech)
-def test_chunks_and_previews_change_nothing(method, text, sizes, interim):
-    session, fed, stable = cleaner(method).session(), "", ""
+def test_chunks_and_previews_change_nothing(method, fillers, text, sizes, interim):
+    session, fed, stable = cleaner(method, fillers).session(), "", ""
     for chunk in chunked(text, sizes):
         shown = session.preview(interim[:40])
         assert (shown.raw, shown.stable) == (fed + interim[:40], stable)
@@ -85,19 +91,33 @@ def test_chunks_and_previews_change_nothing(method, text, sizes, interim):
     final = session.end_turn()
     check_spans(final)
     assert final.stable == final.text and final.text.startswith(stable)
-    assert final == finish(text, stream=cleaner(method))
+    assert final == finish(text, stream=cleaner(method, fillers))
+
+
+def test_each_interim_shows_what_the_same_text_would_alone():
+    draw, turns = random.Random(0), [re.sub(r"[][{}]", "", text) for _, text in unseen_calls()]
+    for _ in range(60):
+        text, session = "".join(draw.sample(turns, 2)), cleaner().session()
+        for end in range(1, len(text) + 1):
+            interim = text[:end] if draw.random() < 0.9 else text[: end // 2] + draw.choice(turns)[:9]
+            assert session.preview(interim).removed == cleaner().session().feed(interim).removed
 
 
 @methods
+@with_fillers_or_not
 @given(units=st.lists(speech.map(lambda text: text[:30]), max_size=8))
-def test_unit_ends_leave_no_trace_in_the_text(method, units):
-    session = cleaner(method).session()
+def test_unit_ends_leave_no_trace_in_the_text_and_replay_from_the_pauses(method, fillers, units):
+    session = cleaner(method, fillers).session()
     for unit in units:
         session.feed(unit)
         check_spans(session.end_unit())
     final = session.end_turn()
     check_spans(final)
     assert final.raw == "".join(units)
+    for start, end in pairwise((0, *final.pauses)):
+        session.feed(final.raw[start:end])
+        session.end_unit()
+    assert session.end_turn() == final
 
 
 @methods
@@ -134,7 +154,9 @@ def test_a_repair_is_found_wherever_the_checkpoints_fall():
 )
 @pytest.mark.parametrize("before", ["", "えーと、", "先ほどの件について改めてご連絡いたします。それでは、"])
 def test_a_loop_collapses_and_what_follows_survives(phrase, before):
-    assert clean(before + phrase * 150 + "明日の予約をしたいです") == before + phrase + "明日の予約をしたいです"
+    update = finish(before + phrase * 150 + "明日の予約をしたいです")
+    assert update.text == before + phrase + "明日の予約をしたいです"
+    assert [span.kind for span in update.removed] == ["loop"]
 
 
 def test_a_loop_of_a_long_sentence_leaves_two_copies_at_most():
@@ -153,9 +175,9 @@ def test_a_loop_collapses_across_finals():
 
 def test_the_method_sees_a_bounded_window_of_a_long_turn():
     class Watched(Learned):
-        def cuts(self, text, first, last, caution):
+        def cuts(self, text, first, last, caution, notes=None):
             seen.append(len(text))
-            return super().cuts(text, first, last, caution)
+            return super().cuts(text, first, last, caution, notes)
 
     seen = []
     session = HabitStream(habits=False, repair_method=Watched()).session()

@@ -184,7 +184,6 @@ def test_a_sample_plays_and_a_habit_emerges_with_its_reason_and_hint(page, serve
     expect(page.locator("#no-hint")).to_be_hidden()
 
 
-@pytest.mark.xfail(reason="the cleaner cuts an item that the next one extends")
 def test_in_the_order_sample_items_stay_while_stutters_go(page, server):
     play(page, server, "order")
     assert page.locator("#turns del").all_text_contents() == ["ちゅうも、", "ポテ、", "ソースは、", "もちか、"]

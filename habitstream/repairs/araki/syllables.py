@@ -20,9 +20,12 @@ _SMOOTHING = 10.0  # observations that the next shorter context is worth
 def syllables(passage: Passage) -> tuple[list[str], list[int]]:
     """Return the passage's syllables, and for each the letter that it starts, or -1 inside a kanji's reading."""
     letters = [
-        place for index, sound in enumerate(passage.sounds) if sound for place in (index, *[-1] * (len(sound) - 1))
+        place
+        for index, letter in enumerate(passage.letters)
+        if letter.sound
+        for place in (index, *[-1] * (len(letter.sound) - 1))
     ]
-    found = list(_SYLLABLE.finditer("".join(passage.sounds)))
+    found = list(_SYLLABLE.finditer(passage.said))
     return [match[0] for match in found], [letters[match.start()] for match in found]
 
 

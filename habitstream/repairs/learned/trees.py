@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+NETWORK_SHARE = 0.6  # of the network's log-odds, in the first column, from which the trees start
 DEPTH = 4
 SLOTS = 1 << DEPTH  # a tree's leaves; its questions are numbered as in a heap, from 1
 
@@ -25,8 +26,9 @@ class Trees:
         self._leaves, self._leaf_by_answers = arrays["leaves"], arrays["leaf_by_answers"]
         self._roots = np.arange(0, len(self._leaves), SLOTS)
 
-    def sums(self, rows: Sequence[Sequence[float]]) -> list[float]:
-        answers = np.array(rows, np.float32).take(self._columns, 1) > self._thresholds
+    def log_odds(self, rows: Sequence[Sequence[float]]) -> list[float]:
+        table = np.array(rows, np.float32)
+        answers = table.take(self._columns, 1) > self._thresholds
         leaves = self._leaf_by_answers.take(np.packbits(answers, 1, "little").view("<u2"))
-        sums: list[float] = self._leaves.take(leaves + self._roots).sum(1).tolist()
-        return sums
+        log_odds: list[float] = (self._leaves.take(leaves + self._roots).sum(1) + NETWORK_SHARE * table[:, 0]).tolist()
+        return log_odds
