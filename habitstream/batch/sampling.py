@@ -39,19 +39,16 @@ def read_sample(turns: Iterable[Turn], units_of: Callable[[Turn], list[str]] = c
         exposure = syllables = marks = 0
         uses, recent = defaultdict[int, float](float), RecentTurns()
         for turn in own_turns:
-            tally, start = Tally(), len(sample.words)
             units = [(text, read_unit(text)) for text in units_of(turn)]
-            for text, unit in units:
-                tally.add(unit)
+            tally, start = Tally.of(unit for _, unit in units), len(sample.words)
+            for text, _ in units:
                 sample.words.extend([0, *[places[word.surface] for word in tokenise(normalise(text)[0])]])
             if len(sample.words) > start:
                 _add_turn(sample, turn, len(sample.words) - start)
             if not recent.is_loop(units):
-                exposure, syllables, marks = (
-                    exposure + tally.exposure(),
-                    syllables + tally.syllables,
-                    marks + tally.marks,
-                )
+                exposure += tally.exposure()
+                syllables += tally.syllables
+                marks += tally.marks
                 for key, said in tally.said.items():
                     uses[key] += tally.worth(len(said))
             recent.add(units)

@@ -15,7 +15,7 @@ from habitstream.japanese.script import KANJI
 from habitstream.japanese.words import Word
 
 _SAYING = "(?:言えば|言うと|言ったら|言いますと|申せば|申しますと|申し上げ(?:れば|ると|ますと))"
-_COMMENT = f"ながら|(?:を|から)[^、]{{0,6}}?{_SAYING}"
+_COMMENT = f"ながら|(?:を|から).{{0,6}}?{_SAYING}"
 _PREFACE = "(?:です|だ)(?:が|けれども?|けども?)"
 FRAME = re.compile(f"(?<![ぁ-ゖ])(?:{_COMMENT}|(?P<preface>{_PREFACE}))")
 _STARTS_ANEW = roles.AUXILIARY + roles.FINAL + roles.INTERJECTION + roles.CONJUNCTION
@@ -37,10 +37,12 @@ def asides_in(words: tuple[Word, ...], letters: str) -> Iterator[Aside]:
         frame = FRAME.match(spelling_of(rest))
         if roles.TOPIC not in opening[0] or not frame or (frame["preface"] and not is_bookish(noun)):
             continue
-        length = offsets_of(rest).index(frame.end()) if frame.end() in offsets_of(rest) else 0
-        has_another_noun = set(letters[after : after + length]) & {roles.TOPIC, roles.NAME}
-        if length and not has_another_noun and (phrase := phrase_of(words[start : after + length], False)):
-            yield Aside(phrase, start, after + length, spelling_of(noun) if frame["preface"] else "")
+        if frame.end() not in (offsets := offsets_of(rest)):
+            continue
+        end = after + offsets.index(frame.end())
+        has_another_noun = roles.TOPIC in letters[after:end] or roles.NAME in letters[after:end]
+        if not has_another_noun and (phrase := phrase_of(words[start:end], False)):
+            yield Aside(phrase, start, end, spelling_of(noun) if frame["preface"] else "")
 
 
 def is_bookish(noun: tuple[Word, ...]) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from habitstream.habits.method import Catchphrase
 from habitstream.habits.phrases import LEANING, Phrase
+from habitstream.habits.roles import POLITE_ENDS
 
 WHOLE = 0.8  # an extension with this share of a phrase's uses takes its place
 ADVANTAGE = 4.0  # in the score of the phrase already reported, so that a near tie does not flicker
@@ -26,7 +27,7 @@ def is_piece(piece: Phrase, whole: Phrase) -> bool:
 
 
 def is_hosted(phrase: Phrase) -> bool:
-    return phrase.spelling.startswith(("です", "ます"))
+    return phrase.spelling.startswith(POLITE_ENDS)
 
 
 def one_of_each_family(held: dict[int, Candidate], reported: Set[int]) -> list[int]:

@@ -27,9 +27,12 @@ _TITLE_OR_NUMBER = re.compile(f"..(?:さん|さま|くん|ちゃん)(?!と)|と(
 _RUNS_ON = re.compile("...(?:はい|あっ|えっ)$")  # some kana, and the start of the next sentence
 _BEFORE_A_NAME = re.compile(f"^(?:{POLITE_FORM}|はい|[ねよた])")
 _MARKS_A_NOUN = re.compile("[はがをでの]|って|といえば")
+_BEFORE_A_NOUN = re.compile(f"{POLITE_FORM}|^ね|[一-鿿][はもがの]")
+_AFTER_A_NOUN = re.compile(f"(?={_MARKS_A_NOUN.pattern})")
 _KATAKANA = re.compile("[ァ-ヺー]{3,}")
 _LISTED = {*CASUAL, *POLITE}
 _COPULAS = {"だ", "です", "じゃ", "や", "らしい"}
+SHORTEST_READING = 3  # almost any two kana are the reading of some noun
 _LONGEST_NAME = 5  # letters
 
 
@@ -37,7 +40,7 @@ _LONGEST_NAME = 5  # letters
 def could_be_a_name(spelling: str, is_ending: bool = False) -> bool:
     """Whether a phrase holds a name, noun or number in kana, alone or with what usually stands beside one."""
     kana, words = hiragana(spelling), tokenise(spelling)
-    if kana in _LISTED or (is_ending and _PLAIN_ENDING.fullmatch(kana)) or _starts_with_a_known_word(words):
+    if kana in _LISTED or (is_ending and _is_plain_ending(kana)) or _starts_with_a_known_word(words):
         return False
     as_hiragana = tokenise(kana)
     is_a_loanword = _KATAKANA.fullmatch(spelling) and len(as_hiragana) > 1 and role_of(as_hiragana[0]) != roles.GENERAL
@@ -50,6 +53,29 @@ def could_be_a_name(spelling: str, is_ending: bool = False) -> bool:
     parts = (kana.removeprefix("お"), kana.removesuffix("で")) if is_ending else _pieces(kana, words)
     pieces = {kana, _BEFORE_A_NAME.sub("", kana), *parts}
     return any(map(_is_noun, filter(_KANA.fullmatch, pieces - _LISTED)))
+
+
+@lru_cache(maxsize=4096)
+def places_for_a_noun(spelling: str, is_ending: bool) -> frozenset[str]:
+    """Return the runs of kana in a phrase that stand where a noun would, to be looked up by their reading."""
+    words = tokenise(spelling)
+    if hiragana(spelling) in _LISTED or (is_ending and _is_plain_ending(spelling)) or _is_one_word(words):
+        return frozenset()
+    starts = {0, *[host.end() for host in _BEFORE_A_NOUN.finditer(spelling)]}
+    ends = {len(spelling), *[mark.start() for mark in _AFTER_A_NOUN.finditer(spelling)]}
+    runs = (spelling[start:end] for start in starts for end in ends if end - start >= SHORTEST_READING)
+    return frozenset([run for run in runs if _KANA.fullmatch(run) and not _is_one_word(tokenise(run))]) - _LISTED
+
+
+def _is_one_word(words: tuple[Word, ...]) -> bool:
+    """Whether the dictionary has just this spelling for an adjective or adverb, and not as one form among many."""
+    first = words[0]
+    is_whole = not first.form or first.form.startswith(("終止形", "連体形"))
+    return len(words) == 1 and is_whole and role_of(first) in roles.ADJECTIVE + roles.ADVERB + roles.GENERAL
+
+
+def _is_plain_ending(spelling: str) -> bool:
+    return bool(_PLAIN_ENDING.fullmatch(hiragana(spelling)))
 
 
 def _starts_with_a_known_word(words: tuple[Word, ...]) -> bool:

@@ -14,6 +14,7 @@ from habitstream.japanese.words import Word
 CLASSES = 8
 EDGE = 0  # a unit's start or end
 _NAME = 1  # every name and number
+_FINISHED = 2  # every word that can end a sentence, on the left of a phrase
 UNKNOWN = CLASSES * CLASSES  # the code of a use that was stored without its neighbours
 
 # What a use adds, by its code: the left neighbour's class, and then the right one's.
@@ -26,12 +27,17 @@ class Company(NamedTuple):
 
     opens: float  # a unit
     closes: float
-    same_left: float  # beside the commonest class of word
+    same_left: float  # beside the commonest class of word. Any phrase may always follow a finished sentence.
     same_right: float
 
 
-def class_of(word: Word) -> int:
-    return _NAME if roles.role_of(word) == roles.NAME else 2 + text_hash(word.surface) % (CLASSES - 2)
+def classes_of(word: Word) -> tuple[int, int]:
+    """Return a word's class as a left neighbour, and as a right one."""
+    role, hashed = roles.role_of(word), text_hash(word.surface)
+    if role == roles.NAME:
+        return _NAME, _NAME
+    is_finished = word.form.startswith("終止形") or role == roles.FINAL or word.surface in roles.POLITE_ENDS
+    return _FINISHED if is_finished else 3 + hashed % (CLASSES - 3), 2 + hashed % (CLASSES - 2)
 
 
 def code(left: int, right: int) -> int:
@@ -48,10 +54,10 @@ def counted(counters: int, uses: Iterable[tuple[object, int]]) -> int:
 
 def company(counters: int) -> Company:
     counts = to_bytes(counters)
-    left, right = sum(counts[:CLASSES]) or 1, sum(counts[CLASSES:]) or 1
-    return Company(
-        counts[EDGE] / left, counts[CLASSES] / right, max(counts[1:CLASSES]) / left, max(counts[CLASSES + 1 :]) / right
-    )
+    left, right = counts[:CLASSES], counts[CLASSES:]
+    lefts, rights = sum(left) or 1, sum(right) or 1
+    same_left = max(left[_NAME], *left[_FINISHED + 1 :]) / lefts
+    return Company(left[EDGE] / lefts, right[EDGE] / rights, same_left, max(right[1:]) / rights)
 
 
 def listed(counters: int) -> dict[str, list[int]]:

@@ -28,7 +28,7 @@ class Norms:
         self.of = lru_cache(maxsize=1 << 14)(self._of)
 
     def is_topic(self, noun: str) -> bool:
-        """Whether other people talk about it."""
+        """Whether other people talk about a noun in kanji, or the dictionary has a noun or name that is read so."""
         return self._bundled.has_topic(phrase_key(noun))
 
     def _of(self, key: int) -> Norm:

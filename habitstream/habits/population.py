@@ -31,7 +31,7 @@ class Population:
     gram_entropies: NDArray[np.float32]  # in bits, over speakers, topics, left and right neighbours
     # Only the bundled file has these two.
     ranker: dict[str, Any] = field(default_factory=dict)  # the fields of a Ranker
-    topic_keys: NDArray[np.uint32] = field(default_factory=lambda: np.zeros(0, np.uint32))  # nouns that people discuss
+    topic_keys: NDArray[np.uint32] = field(default_factory=lambda: np.zeros(0, np.uint32))  # nouns and readings
 
     def __post_init__(self) -> None:
         self.gram = lru_cache(maxsize=1 << 15)(self._gram)

@@ -1,5 +1,7 @@
 """Whether somebody talks politely, casually or formally, told from their grammar."""
 
+from collections.abc import Sequence
+
 from habitstream.japanese.words import Word
 
 REGISTERS = ("polite", "casual", "formal")
@@ -29,6 +31,10 @@ def blend(syllables: float, polite_forms: float, formal_words: float) -> Blend:
     formal = _climb(formal_words / hundreds, *_FORMAL)
     casual = (1 - formal) * _climb((polite_forms + _POLITE_FORMS * _BENEFIT_OF_DOUBT / 100) / hundreds, *_CASUAL)
     return 1 - formal - casual, casual, formal
+
+
+def blended(by_register: Sequence[float], weights: Blend) -> float:
+    return by_register[0] * weights[0] + by_register[1] * weights[1] + by_register[2] * weights[2]
 
 
 def _climb(value: float, nothing: float, whole: float) -> float:

@@ -30,6 +30,7 @@ SUFFIX = "s"  # 的, くさい
 AUXILIARY = "x"
 BOUND = CASE + FINAL + PARTICLE + SUFFIX + AUXILIARY
 NOUNS = TOPIC + GENERAL + QUALITY
+POLITE_ENDS = ("です", "ます")  # they end a sentence, though before a noun the dictionary says otherwise
 
 # The dictionary tags these like any topic noun. Model-written.
 _GENERAL_NOUNS = """
@@ -87,7 +88,7 @@ _MAY_BE_A_NOUN = re.compile(
     f"[{QUALITY}{VERB}]|{ADJECTIVE}(?=[{NOUNS}{PARTICLE}])|[{_NEVER_A_SUBJECT}{GENERAL}](?={CASE})"
 )
 _CARRIES_A_VERB = re.compile("[たてま]|ちゃ|ながら|そう|つつ")
-TALKS_ABOUT = re.compile("のこと|の件|について|が気にな")
+TALKS_ABOUT = re.compile("のこと|の件|について|が気にな|(?<!か)といえば")
 
 
 def roles_in(words: tuple[Word, ...]) -> str:

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from habitstream.habits import neighbours
 from habitstream.habits.change import Judgement
-from habitstream.habits.families import WHOLE, Candidate, is_hosted, is_piece, one_of_each_family
+from habitstream.habits.content import ALWAYS, might_be_content, reads_as_a_noun
+from habitstream.habits.families import WHOLE, Candidate, is_piece, one_of_each_family
 from habitstream.habits.method import Catchphrase, Kind
-from habitstream.habits.names import could_be_a_name
 from habitstream.habits.neighbours import Company
 from habitstream.habits.norms import RARE, Norms, everyday_phrases
 from habitstream.habits.phrases import LEANING, Phrase
 from habitstream.habits.profile import FADE, OCCASION, Entry, Profile, respelled
 from habitstream.habits.ranker import LONGEST_CONVERSATION, Ranker, evidence, novelty
-from habitstream.habits.register import Blend, blend
+from habitstream.habits.register import Blend, blend, blended
 from habitstream.habits.tally import MOST_USES, Tally
 from habitstream.habits.units import Unit
 
@@ -28,7 +28,6 @@ SILENCE = 12  # a habit is lost when its own rate promised so many uses and none
 MOST_CATCHPHRASES = 8
 # Casual and formal talk vary more than their populations show. So there, each better habit multiplies the score needed.
 CROWDING = 2.5
-ALWAYS = 0.8  # of a phrase's uses
 
 
 class Totals(NamedTuple):
@@ -110,14 +109,13 @@ class Scorer:
 
     def standings(self, keys: Iterable[int], turn: Tally, totals: Totals) -> Iterator[Standing]:
         """Yield the phrases that are said in enough turns, and well above the population's rate."""
-        entries, (clock, exposure, (polite, casual, formal), _) = self._profile.entries, totals
+        entries = self._profile.entries
         for key in keys:
             entry, said = entries.get(key), turn.said.get(key)
             if entry is None or entry.turns + bool(said) < FEWEST_TURNS or not (said or entry.spellings):
                 continue
-            norm = self._norms.of(key)
-            expected = exposure * (polite * norm.polite + casual * norm.casual + formal * norm.formal)
-            uses = entry.uses * FADE ** (clock - entry.last_turn) + (turn.worth(len(said)) if said else 0)
+            expected = totals.exposure * blended(self._norms.of(key), totals.blend)
+            uses = entry.uses * FADE ** (totals.clock - entry.last_turn) + (turn.worth(len(said)) if said else 0)
             if uses < LEAST_RATIO * expected:
                 continue
             spellings, counters = entry.spellings, entry.neighbours
@@ -128,8 +126,7 @@ class Scorer:
 
     def _candidate(self, standing: Standing, turn: Tally, totals: Totals, is_held: bool) -> Candidate | None:
         entry, phrase, uses, expected, company = standing
-        (polite, casual, formal), intercepts = totals.blend, self._ranker.registers
-        intercept = polite * intercepts[0] + casual * intercepts[1] + formal * intercepts[2]
+        intercept = blended(self._ranker.registers, totals.blend)
         in_100_turns = 100 * (1 - FADE) / (1 - FADE**totals.clock)
         share_of_turns = min(uses, entry.turns + 1) * in_100_turns / 100
         intercept += novelty(expected / totals.exposure, share_of_turns)
@@ -137,7 +134,8 @@ class Scorer:
         if (score := prod(factors.values())) < (totals.keep if is_held else 1):
             return None
         said = turn.said.get(phrase.key, ())
-        if not said and (totals.clock - entry.last_turn) * uses * in_100_turns / 100 > SILENCE:
+        promised_since = (totals.clock - entry.last_turn) * uses * in_100_turns / 100
+        if not said and promised_since > SILENCE:
             return None
         if not is_held and self._might_be_content(standing, turn, totals):
             return None
@@ -149,20 +147,15 @@ class Scorer:
     def _might_be_content(self, standing: Standing, turn: Tally, totals: Totals) -> bool:
         """Whether a phrase that scores as a habit might yet be a topic, a name, or a piece of one."""
         entry, phrase, uses, expected, company = standing
+        wholes = (said[0][0] for said in turn.said.values() if is_piece(phrase, said[0][0]))
+        usual = (whole for whole in wholes if self._profile.entries.get(whole.key, Entry()).uses + 1 >= WHOLE * uses)
         if phrase.shape in ("predicate", "clause") and not phrase.is_general:
             latest = min(1, (totals.clock - entry.last_turn) / OCCASION) if phrase.key in turn.said else 0
             if entry.occasions + latest < FEWEST_OCCASIONS:
                 return True
         elif expected >= RARE * totals.exposure:
-            return False
-        same_left = 0 if phrase.shape in LEANING else company.same_left  # any ending may always follow です
-        has_one_neighbour = max(same_left, company.same_right) >= ALWAYS
-        is_cut_short = phrase.spelling.endswith(("っ", "ー")) and phrase.shape == "adverb" and company.closes < 0.5
-        if has_one_neighbour or is_cut_short or could_be_a_name(phrase.spelling, phrase.shape in LEANING):
-            return True
-        wholes = (said[0][0] for said in turn.said.values() if is_piece(phrase, said[0][0]))
-        usual = (whole for whole in wholes if self._profile.entries.get(whole.key, Entry()).uses + 1 >= WHOLE * uses)
-        return any(could_be_a_name(whole.spelling, whole.shape in LEANING) for whole in usual if not is_hosted(whole))
+            return any(reads_as_a_noun(whole, self._norms) for whole in usual)
+        return might_be_content(phrase, company, usual, self._norms)
 
 
 def _named(held: dict[int, Candidate], habits: Set[int], totals: Totals) -> list[int]:

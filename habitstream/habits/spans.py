@@ -20,6 +20,7 @@ from habitstream.habits.roles import (
     LIGHT_VERB,
     NOUNS,
     PARTICLE,
+    POLITE_ENDS,
     PRONOUN,
     QUALITY,
     SUFFIX,
@@ -38,7 +39,6 @@ NOUN_SUFFIX = "-"
 _INFLECTED = AUXILIARY + LIGHT_VERB + VERB
 _STEMS = ("未然形", "連用形", "語幹", "仮定形")
 _ADVERBIAL = ("で", "に", "じゃ")
-_POLITE_ENDS = ("です", "ます")
 
 
 def spans_in(words: tuple[Word, ...], letters: str, before: str, after: str) -> list[tuple[Phrase, int, int]]:
@@ -63,7 +63,8 @@ class _Run:
         spans = []
         for start in range(len(self._words)):
             role, before = self._roles[start], self._roles[start - 1]
-            is_bound = role in BOUND or (role == LIGHT_VERB and before in PARTICLE + AUXILIARY)
+            carries_on = role == LIGHT_VERB and before in PARTICLE + AUXILIARY and not self._starts_anew(start)
+            is_bound = role in BOUND or carries_on
             for end in self._ending_from(start) if is_bound else self._phrases_from(start):
                 if phrase := phrase_of(self._words[start:end], is_bound and before != UNIT_EDGE):
                     spans.append((phrase, start, end))
@@ -85,7 +86,7 @@ class _Run:
         if role in _INFLECTED and last.form.startswith(_STEMS):
             return following != LIGHT_VERB and (last.surface in _ADVERBIAL or end == 1)
         if role in _INFLECTED and last.form.startswith("連体形"):
-            return following not in NOUNS or last.surface in _POLITE_ENDS
+            return following not in NOUNS or last.surface in POLITE_ENDS
         return not (following == LIGHT_VERB and last.surface in ("と", "って", "て", "も", "ん"))
 
     def _ends_after(self, start: int) -> list[int]:
@@ -130,7 +131,7 @@ class _Run:
     def _starts_anew(self, index: int) -> bool:
         """Whether a sentence has ended before this word, though no pause shows it."""
         last, role = self._roles[index - 1], self._roles[index]
-        if last == FINAL or self._words[index - 1].surface in _POLITE_ENDS:
+        if last == FINAL or self._words[index - 1].surface in POLITE_ENDS:
             return True
         return role in INTERJECTION + CONJUNCTION or (role == ADVERB and last != PARTICLE)
 

@@ -1,5 +1,7 @@
 """The counts of one turn, and how much a turn weighs."""
 
+from collections.abc import Iterable
+
 from habitstream.habits.phrases import Use
 from habitstream.habits.units import Unit
 
@@ -17,6 +19,13 @@ class Tally:
         self.said: dict[int, list[Use]] = {}
         self.syllables = 0
         self.marks = 0
+
+    @classmethod
+    def of(cls, units: Iterable[Unit]) -> "Tally":
+        tally = cls()
+        for unit in units:
+            tally.add(unit)
+        return tally
 
     def add(self, unit: Unit) -> None:
         self.syllables += unit.syllables

@@ -20,6 +20,7 @@ from habitstream.japanese.words import Word
 _KATAKANA = re.compile("[ァ-ヶ][ァ-ヶー]{3,}")
 _LOOSE = roles.ADVERB + roles.INTERJECTION + roles.CONJUNCTION + roles.PRONOUN + roles.VERB
 _ODD_END = re.compile(f"[^{roles.NAME}{roles.TOPIC}][{_LOOSE}][{roles.BOUND}]{{0,2}}$")  # most units fail it
+_EDGE = (neighbours.EDGE, neighbours.EDGE, 0, 0)  # the facts of a unit's start and end
 _RUN = re.compile(f"[^{roles.NAME}{roles.TOPIC}]+")
 
 
@@ -45,12 +46,12 @@ def _read(text: str) -> Unit:
         # A syllable stream in katakana: the dictionary knows particles and endings only in hiragana.
         unit = read_unit(hiragana(standard))
         return unit._replace(uses=tuple([(_in_katakana(phrase), code) for phrase, code in unit.uses]))
-    classes, lengths, marks = zip((neighbours.EDGE, 0, 0), *map(_facts, words), (neighbours.EDGE, 0, 0), strict=True)
+    lefts, rights, lengths, marks = zip(_EDGE, *map(_facts, words), _EDGE, strict=True)
     spans = list(_spans(standard, words, letters))
     asides = list(asides_in(words, letters)) if FRAME.search(standard) else []
     spans += [(phrase, start, end) for phrase, start, end, noun in asides if not noun]
-    uses = [(phrase, neighbours.code(classes[start], classes[end + 1])) for phrase, start, end in spans]
-    prefaces = [(a.noun, (a.phrase, neighbours.code(classes[a.start], classes[a.end + 1]))) for a in asides if a.noun]
+    uses = [(phrase, neighbours.code(lefts[start], rights[end + 1])) for phrase, start, end in spans]
+    prefaces = [(a.noun, (a.phrase, neighbours.code(lefts[a.start], rights[a.end + 1]))) for a in asides if a.noun]
     has_topic = roles.TOPIC in letters or roles.NAME in letters
     return Unit(tuple(uses), sum(lengths), sum(marks), has_topic, tuple(prefaces))
 
@@ -72,8 +73,8 @@ _read_short = lru_cache(maxsize=4096)(_read)  # everybody says the same short un
 
 
 @lru_cache(maxsize=1 << 15)
-def _facts(word: Word) -> tuple[int, int, int]:
-    return neighbours.class_of(word), len(word.reading), marks_of(word)
+def _facts(word: Word) -> tuple[int, int, int, int]:
+    return *neighbours.classes_of(word), len(word.reading), marks_of(word)
 
 
 @lru_cache(maxsize=1024)

@@ -42,9 +42,8 @@ def examples(turns: Iterable[Sequence[str]], passes: Mapping[str, Sequence[str]]
     """Return the candidates at the end of one conversation of clean units. `norms` must not know its speaker."""
     profile = Profile()
     for texts in turns:
-        tally, units = Tally(), [(text, read_unit(text)) for text in texts]
-        for _, unit in units:
-            tally.add(unit)
+        units = [(text, read_unit(text)) for text in texts]
+        tally = Tally.of(unit for _, unit in units)
         profile.add(Change.of(tally, None, Judgement(tally.said.keys()), profile.recent.is_loop(units)))
         profile.recent.add(units)
     scorer = Salience(norms, UNFITTED).scorer(profile)

@@ -3,6 +3,9 @@
 import pytest
 
 from habitstream import HabitStream
+from habitstream.habits.ngrams import phrase_key
+from habitstream.habits.sound_keys import sound_of
+from habitstream.japanese.words import tokenise
 from tests.habits.plants import planted
 from tests.habits.talk import THINGS, leaning_on, phrases, plain, say
 
@@ -40,6 +43,41 @@ def test_a_topic_name_or_number_said_as_often_is_neither_reported_nor_stored(sec
     found = gained(stream.session("user"), planted(plain(40), secret, "topics", way))
     assert not [phrase for phrase in found if secret in phrase or (phrase in secret and len(phrase) > 1)]
     assert secret not in str(stream.export("user"))
+
+
+@pytest.mark.parametrize("phrase", ["手前味噌ですが", "僭越ながら", "欲を言えば", "神", "オッケー", "リアルに"])
+def test_a_habit_may_hold_a_noun(session, phrase):
+    say(session, planted(plain(60), phrase, "set phrases", "natural"))
+    assert phrases(session) == [phrase]
+
+
+@pytest.mark.parametrize("ending", ["みょん", "ぽっぽ", "だワン", "とよ", "だっちゃが", "もんで"])
+def test_an_ending_is_found_however_the_dictionary_cuts_it(session, ending):
+    say(session, planted(plain(60), ending, "made up endings", "natural"))
+    assert phrases(session) == [ending]
+
+
+@pytest.mark.parametrize(
+    "opening", ["野球ですが、", "透析ですが、", "糖尿病ですが、", "神を信じて、", "走る、", "がくせい、", "うえはら、"]
+)
+def test_a_topic_in_a_habits_place_is_not_one(opening):
+    stream = HabitStream()
+    found = gained(stream.session("user"), planted(plain(60), opening, "topics", "prefixed"))
+    assert opening[0] not in "".join(found)
+    assert opening[:2] not in str(stream.export("user"))
+
+
+def test_a_rare_noun_that_is_also_talked_about_is_no_preface(session):
+    turns = planted(plain(60), "手前味噌ですが、", "set phrases", "prefixed")
+    turns.insert(6, "手前味噌を仕込みました")
+    assert "味噌" not in "".join(gained(session, turns))
+
+
+def test_a_preface_on_trial_is_not_even_hashed():
+    stream = HabitStream()
+    say(stream.session("user"), planted(plain(12), "手前味噌ですが、", "set phrases", "prefixed"))
+    key = phrase_key(sound_of(tokenise("手前味噌ですが")))
+    assert f"{key:08x}" not in str(stream.export("user"))
 
 
 @pytest.mark.parametrize(
