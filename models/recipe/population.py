@@ -24,10 +24,10 @@ from habitstream.habits.register import Blend
 from habitstream.habits.sample import Sample
 from habitstream.habits.sound_keys import fold
 from models.recipe import ranking
+from models.recipe.corpora import CORPORA
 from models.recipe.speakers import Speakers, logged, most_casual, plain_form, speech, split_units
 from models.recipe.topics import topic_keys
 
-CORPORA = Path(__file__).resolve().parents[3] / "shared" / "corpora"
 LINES = 300  # of each speaker
 FOLDS = 10
 # No source is talk among friends and family. These least rates for it, in 1,000 syllables, are model-estimated.
