@@ -159,3 +159,9 @@ def test_in_the_demo_repairs_vanish_and_habits_emerge():
     assert "+ habit: やっぱり" in shown
     assert "「やっぱり」" in shown
     assert counts(CONVERSATIONS / "3-clinic.jsonl") == {"clinic-caller": {}}
+
+
+def test_the_json_output_replays_as_the_same_calls():
+    turns = [{"text": "はい", "user": "u", "session": call, "topic": "予約", "id": 1} for call in "ab"]
+    output = run("replay", "--json", input="".join(json.dumps(turn) + "\n" for turn in turns).encode()).stdout
+    assert [(row["session"], row["topic"]) for row in rows("replay", input=output)] == [("a", "予約"), ("b", "予約")]

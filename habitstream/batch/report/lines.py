@@ -40,8 +40,8 @@ def as_json(replay: Iterable[Played]) -> Iterator[str]:
             for cut in played.removed
         ]
         line = {"id": turn.id, "user": turn.user, "raw": turn.text, "text": played.text, "removed": removed}
-        settings = {"settings": dict(turn.settings)} if turn.settings else {}
-        yield json_line({**line, "pauses": turn.breaks, **settings})
+        if_any = {"session": turn.session, "topic": turn.topic, "settings": dict(turn.settings)}
+        yield json_line({**line, "pauses": turn.breaks, **{name: value for name, value in if_any.items() if value}})
 
 
 def as_transcript(replay: Iterable[Played], *, terminal: bool) -> Iterator[str]:
