@@ -3,6 +3,7 @@
 import math
 import os
 
+from habitstream.repairs.guards import guarded
 from habitstream.repairs.learned.candidates import Candidate, natural_placement
 from habitstream.repairs.learned.description import style_of
 from habitstream.repairs.learned.evidence import gather
@@ -38,7 +39,9 @@ class Learned:
             odds_needed = caution / (1 - caution) * stakes(passage, start, end)
             if math.exp(min(log_odds, 30)) > odds_needed:
                 cuts.append(Cut(skipped + passage.offsets[start], skipped + passage.offsets[end], confidence))
-        return most_confident(cuts) if len(cuts) > 1 else cuts
+        if len(cuts) < 2:
+            return cuts
+        return most_confident(guarded(text, sorted(cuts)))  # a cut that will be vetoed must not hide its rivals
 
     def weigh(self, passage: Passage, first: int, last: int, notes: Notes) -> _Weighed:
         """Return the plausible candidates that start in `first:last`, each with its log-odds of being a repair."""

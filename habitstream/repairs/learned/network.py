@@ -41,6 +41,7 @@ class Network:
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self._arrays = arrays
+        self._views = arrays["views"].reshape(VIEWS, WIDTH, -1)
         self._table_step = arrays["table_step"][0]
         layers = list(zip(DILATIONS, arrays["convolutions"], arrays["convolution_biases"], strict=True))
         self._context_layers, self._last_layers = layers[:CONTEXT_LAYERS], layers[CONTEXT_LAYERS:]
@@ -64,7 +65,7 @@ class Network:
             np.maximum.reduce(context[max(0, first - BEHIND) : first], out=row[ANCHORS + 1], initial=0)
             np.maximum.reduce(context[parts : parts + AHEAD], out=row[ANCHORS + 2], initial=0)
         np.multiply(seen[:, 1:7:5], seen[:, 5:8:2], out=seen[:, -2:])  # the two starts, and the two partings
-        hidden = seen.reshape(len(described), -1) @ arrays["views"]
+        hidden = np.add.reduce(seen.transpose(1, 0, 2) @ self._views)  # a product a view, as in `_convolve`
         hidden += np.add.reduce(arrays["measures"].take((table[:, ANCHORS:] + _MEASURE_BASES).T, 0))
         mixed = np.maximum(hidden, _ZERO, out=hidden) @ arrays["mix"]
         mixed += arrays["mix_bias"]
