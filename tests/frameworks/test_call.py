@@ -19,7 +19,8 @@ def test_the_frameworks_message_keeps_its_words_whatever_finals_were_heard(stray
 
 
 def test_the_manuals_steering():
-    call = run_example("call.configure", call=Call(STREAM, None))["call"]
+    names = {"HabitStream": HabitStream, "drugs": ["ロキソニン"], "session": None}
+    call = run_example("call.configure", attach=lambda _, stream, user: Call(stream, user), **names)["call"]
     assert [call.end_turn(text) for text in ("佐々木、佐々木です", "かしこ、かしこまりました")] == [
         "佐々木、佐々木です",
         "かしこまりました",

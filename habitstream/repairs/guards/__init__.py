@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from habitstream.japanese.fillers import YES_OR_NO
 from habitstream.repairs.guards.meaning import changes_meaning
 from habitstream.repairs.guards.numbers import takes_from_a_number
-from habitstream.repairs.guards.repetition import is_spelled_out, says_however_much, splits_a_word
+from habitstream.repairs.guards.repetition import is_spelled_out, means_again_and_again, splits_a_word
 from habitstream.repairs.method import Cut
 from habitstream.repairs.passage import Passage
 from habitstream.repairs.versions import find_versions
@@ -36,7 +36,7 @@ def forbids(passage: Passage, start: int, end: int) -> bool:
         or _ANSWERS.fullmatch(versions.first) is not None
         or any(no.start() < end and no.end() > start for no in _NO.finditer(passage.folded))
         or splits_a_word(passage, versions)
-        or says_however_much(versions)
+        or means_again_and_again(versions)
         or is_spelled_out(passage, versions)
         or changes_meaning(passage, versions)
         or takes_from_a_number(passage, versions)

@@ -9,6 +9,7 @@ from habitstream.repairs.versions import Versions
 
 _MORA = f"[ぁ-ゖ][{SMALL_KANA}]?"
 _SPELLED = re.compile(f"({_MORA})[、・](?:\\1[、・])*(?!\\1|[あえんま]、){_MORA}(?:[、・]|です|$|と[いも申言書か])")
+_OVER_AND_OVER = re.compile("(?:何|なん)[^で、]{1,2}も|.+ずつ")
 _LONE_MORA = re.compile(f"{_MORA}(?:[、・]|です|と[いも申言書か]|$)")
 
 
@@ -34,10 +35,11 @@ def splits_a_word(passage: Passage, versions: Versions) -> bool:
     return len(following.surface) <= length or not following.lemma
 
 
-def says_however_much(versions: Versions) -> bool:
-    """The form 待っても待っても says its verb twice."""
+def means_again_and_again(versions: Versions) -> bool:
+    """Forms that are doubled to mean "again and again": 待っても待っても, 何度も何度も, 少しずつ少しずつ."""
     first = versions.first
-    return versions.same == len(first) > 3 and first.endswith(("ても", "でも", "ども")) and _is_a_verb(first)
+    concedes = len(first) > 3 and first.endswith(("ても", "でも", "ども")) and _is_a_verb(first)
+    return versions.same == len(first) and (concedes or _OVER_AND_OVER.fullmatch(first) is not None)
 
 
 def _is_a_verb(phrase: str) -> bool:
