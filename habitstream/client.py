@@ -15,6 +15,7 @@ from websockets.sync.client import ClientConnection, connect
 
 from habitstream.errors import HabitStreamError, InputError
 from habitstream.habits import Catchphrase
+from habitstream.session import named_settings
 from habitstream.update import Removal, Update
 
 _RETRY_SECONDS = 0.2
@@ -83,9 +84,7 @@ class Client:
         remove_fillers: bool | EllipsisType = ...,
     ) -> None:
         """Replace the settings named, as `Session.configure` does."""
-        words = list(protect) if isinstance(protect, Iterable) and not isinstance(protect, str) else protect
-        named = {"caution": caution, "protect": words, "remove_fillers": remove_fillers}
-        self._call({"type": "configure"} | {name: value for name, value in named.items() if value is not ...})
+        self._call({"type": "configure"} | named_settings(caution, protect, remove_fillers))
 
     def catchphrases(self) -> list[Catchphrase]:
         """Return the catchphrases as of the last reply."""

@@ -30,6 +30,14 @@ def checked_label(value: object, what: str) -> str | None:
     return text or None
 
 
+def named_settings(caution: object, protect: object, remove_fillers: object) -> dict[str, Any]:
+    """Return the arguments of `configure` that were given, unchecked, with the protected words read into a tuple."""
+    if isinstance(protect, Iterable) and not isinstance(protect, str):
+        protect = tuple(protect)
+    given = {"caution": caution, "protect": protect, "remove_fillers": remove_fillers}
+    return {name: value for name, value in given.items() if value is not ...}
+
+
 class Session:
     """One live conversation, made by `HabitStream.session`. Call it from one thread at a time.
 
@@ -119,11 +127,9 @@ class Session:
         They mean what they do in `HabitStream`, so `caution=1` cuts nothing and `caution=None` is the default.
         """
         self._check("")
-        if isinstance(protect, Iterable) and not isinstance(protect, str):
-            protect = tuple(protect)
-        self._repairs = self._repairs.configured(caution, protect, remove_fillers)
-        given = {"caution": caution, "protect": protect, "remove_fillers": remove_fillers}
-        self._configured |= {name: value for name, value in given.items() if value is not ...}
+        named = named_settings(caution, protect, remove_fillers)
+        self._repairs = self._repairs.configured(caution, named.get("protect", ...), remove_fillers)
+        self._configured |= named
         if not self._window.raw:
             self._start_turn()
 

@@ -11,7 +11,7 @@ from habitstream.habits.gains import with_all_gains
 from habitstream.logs.recorder import Record, Recorder, as_recorder, new_id
 from habitstream.recognisers.events import apply
 from habitstream.recognisers.turn_builder import Final, TurnBuilder
-from habitstream.session import Session, checked_label
+from habitstream.session import Session, checked_label, named_settings
 from habitstream.stream import HabitStream
 from habitstream.update import Update
 
@@ -87,10 +87,7 @@ class Call:
         remove_fillers: bool | EllipsisType = ...,
     ) -> None:
         """Do as `Session.configure` does, for the turns whose first final comes from now on. A bad value raises."""
-        if isinstance(protect, Iterable) and not isinstance(protect, str):
-            protect = tuple(protect)
-        given = {"caution": caution, "protect": protect, "remove_fillers": remove_fillers}
-        wanted = {**self._wanted, **{name: value for name, value in given.items() if value is not ...}}
+        wanted = {**self._wanted, **named_settings(caution, protect, remove_fillers)}
         self._scratch_with(wanted)
         self._wanted = wanted
 
