@@ -14,7 +14,7 @@ from habitstream.habits.gains import with_all_gains
 from habitstream.logs.recorder import Recorder, new_id
 from habitstream.server.messages import Fields, Message, encode, habit_fields, parse, turn_fields
 from habitstream.server.metrics import Metrics
-from habitstream.store.writer import Receipt
+from habitstream.store.receipt import Receipt
 from habitstream.stream import HabitStream
 from habitstream.update import Update
 

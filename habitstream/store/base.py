@@ -5,6 +5,7 @@ Two marks stand for one turn if either starts with the other.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
 from habitstream.errors import StoreError
@@ -57,6 +58,9 @@ class Store(Protocol):
     """Every method is atomic for each user, safe from any thread, and raises only `StoreError`."""
 
     name: str  # for the operator: never with a password
+
+    def kept_open(self) -> AbstractContextManager[None]:
+        """Within the block, this thread's calls may share a connection."""
 
     def append(self, records: Mapping[bytes, Sequence[Record]]) -> dict[bytes, Appended]:
         """Add turns under each user's key, but none that the user's marks already stand for."""

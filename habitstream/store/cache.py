@@ -13,7 +13,8 @@ from habitstream.store import open_store
 from habitstream.store.user import User, user_key
 
 if TYPE_CHECKING:
-    from habitstream.store.writer import Receipt, Writer
+    from habitstream.store.receipt import Receipt
+    from habitstream.store.writer import Writer
 
 MAX_CACHED = 1_000  # profiles that a store can give back
 MAX_UNSTORED = 10_000
@@ -51,21 +52,21 @@ class ProfileCache:
 
     def current(self, name: str) -> Profile:
         user = self._find(name)
-        if self.writer and (error := self.writer.synchronise(user)):
+        if self.writer and (error := self.writer.exchange.bring_in_step([user]).get(user)):
             raise StoreError(error)
         return user.profile
 
     def export(self, name: str, profile: Profile) -> dict[str, Any]:
         """Return all that is kept about a user: their profile, and the marks that the store has of their turns."""
         kept = profile.export()
-        marks = sorted(mark.hex() for mark in self.writer.marks(user_key(name))) if self.writer else []
+        marks = sorted(mark.hex() for mark in self.writer.exchange.marks(user_key(name))) if self.writer else []
         return kept | {"turn_id_hashes": [*dict.fromkeys([*marks, *kept["turn_id_hashes"]])]}
 
     def forget(self, name: str) -> bool:
         user = self._find(name)
         known = user.profile.turns > 0
         if self.writer:
-            return self.writer.forget(user) or known
+            return self.writer.exchange.forget(user) or known
         user.profile = Profile()
         return known
 

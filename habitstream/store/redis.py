@@ -4,7 +4,7 @@ import os
 import re
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import chain
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -65,6 +65,9 @@ class RedisStore:
             raise StoreError("A Redis URL looks like redis://:password@host:6379/0.") from None
         parts = urlsplit(url)
         self.name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+    def kept_open(self) -> AbstractContextManager[None]:
+        return nullcontext()  # redis-py has its pool
 
     def append(self, records: Mapping[bytes, Sequence[Record]]) -> dict[bytes, Appended]:
         with _failures(), self._redis.pipeline() as batch:

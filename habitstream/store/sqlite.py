@@ -1,23 +1,15 @@
-"""The default store: one SQLite file, which processes on one machine may share.
-
-Between operations nothing is held open and there is no write-ahead log, so the file alone is the store. It can then be
-deleted or restored under a running process, and a later turn is saved to whatever stands at its path.
-"""
+"""The default store: one SQLite file, which processes on one machine may share."""
 
 import os
 import sqlite3
-import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TypeVar
 
 from habitstream.errors import StoreError
-from habitstream.store.base import ID_BYTES, TIMEOUT, VERSION, Appended, Head, History, Record, check_version
+from habitstream.store.base import ID_BYTES, VERSION, Appended, Head, History, Record, check_version
+from habitstream.store.sqlite_file import SQLiteFile
 
-Result = TypeVar("Result")
-
-_POLL_SECONDS = 0.002
 _APPLICATION_ID = int.from_bytes(b"HBST", "big")
 _MIGRATIONS = [  # from each version to the next. An empty file has version 0
     [
@@ -36,65 +28,41 @@ _MIGRATIONS = [  # from each version to the next. An empty file has version 0
 
 class SQLiteStore:
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        self._path = Path(path).expanduser().absolute()
-        if self._path.is_dir() or os.fspath(path).endswith(("/", os.sep)):
-            self._path /= "profiles.db"
-        self.name = str(self._path)
+        place = Path(path).expanduser().absolute()
+        if place.is_dir() or os.fspath(path).endswith(("/", os.sep)):
+            place /= "profiles.db"
+        self._file = SQLiteFile(place)
+        self.name = str(place)
+
+    def kept_open(self) -> AbstractContextManager[None]:
+        return self._file.kept_open()
 
     def append(self, records: Mapping[bytes, Sequence[Record]]) -> dict[bytes, Appended]:
-        return self._run(_append, records)
+        return self._file.run(_append, records)
 
     def read(self, key: bytes, seen: Head | None) -> History:
-        return History(Head(), b"", []) if self._is_absent() else self._run(_read, key, seen)
+        return History(Head(), b"", []) if self._file.is_absent() else self._file.run(_read, key, seen)
 
     def marks(self, key: bytes) -> set[bytes]:
-        return set() if self._is_absent() else self._run(_marks, key)
+        return set() if self._file.is_absent() else self._file.run(_marks, key)
 
     def upgrade(self, key: bytes, head: Head, marks: Iterable[bytes]) -> None:
-        self._run(_upgrade, key, head, [*marks])
+        self._file.run(_upgrade, key, head, [*marks])
 
     def fold(self, key: bytes, history: History, snapshot: bytes) -> None:
-        self._run(_fold, key, history.head, snapshot)
+        self._file.run(_fold, key, history.head, snapshot)
 
     def forget(self, key: bytes) -> bool:
-        return not self._is_absent() and self._run(_delete, key)
+        return not self._file.is_absent() and self._file.run(_delete, key)
 
     def purge(self) -> None:
-        if not self._is_absent():
-            self._run(sqlite3.Connection.execute, "VACUUM")  # even with secure_delete, rows that moved leave copies
+        if not self._file.is_absent():
+            self._file.run(
+                sqlite3.Connection.execute, "VACUUM"
+            )  # even with secure_delete, rows that moved leave copies
 
     def close(self) -> None:
         pass
-
-    def _is_absent(self) -> bool:
-        """Reading creates no file, so a mistyped path leaves nothing behind."""
-        try:
-            self._path.stat()
-        except OSError as error:
-            return isinstance(error, FileNotFoundError)
-        return False
-
-    def _run(self, operation: Callable[..., Result], *arguments: object) -> Result:
-        """Run an operation and commit it. SQLite's own wait for a lock backs off so far that a process can starve."""
-        deadline = time.monotonic() + TIMEOUT
-        while True:
-            try:
-                if not self._path.exists():
-                    _create(self._path)
-                with closing(sqlite3.connect(self._path, timeout=0, isolation_level=None)) as database, database:
-                    return operation(database, *arguments)
-            except (sqlite3.Error, OSError) as error:
-                if "locked" not in str(error) or time.monotonic() > deadline:
-                    cause = error.strerror if isinstance(error, OSError) else error
-                    raise StoreError(f"The SQLite store cannot be used: {cause}.") from error
-            time.sleep(_POLL_SECONDS)
-
-
-def _create(path: Path) -> None:
-    with suppress(FileExistsError):
-        path.parent.mkdir(0o700, parents=True)
-    with suppress(FileExistsError):  # closing a handle on an existing file would drop this process's locks on it
-        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
 
 
 def _begin(database: sqlite3.Connection, mode: str = "DEFERRED") -> int:
@@ -115,8 +83,6 @@ def _begin_writing(database: sqlite3.Connection) -> None:
         database.rollback()
         database.execute("PRAGMA journal_mode = DELETE")  # version 1 had a write-ahead log
         version = _begin(database, "IMMEDIATE")
-    database.execute(f"PRAGMA busy_timeout = {TIMEOUT * 1000:.0f}")  # now only readers can be in the way
-    database.execute("PRAGMA secure_delete = ON")
     if version == 0:
         Path(database.execute("PRAGMA database_list").fetchone()[2]).chmod(0o600)  # its journal gets the same mode
     for number, statements in enumerate(_MIGRATIONS[version:], version + 1):

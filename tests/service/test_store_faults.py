@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 
 from habitstream import HabitStream, StoreError
-from habitstream.store import writer
+from habitstream.store import exchange
 from tests.service.running import Server, ask, eventually, habitstream, needs_redis
 from tests.service.talk import HABIT, REPAIR, REPAIRED, counts, phrases, say, say_habit
 
@@ -71,7 +71,7 @@ def test_turns_wait_out_a_lock_and_a_resent_one_is_not_called_saved_too_soon(pat
 
 
 def test_past_the_backlog_a_turn_is_dropped_and_can_be_resent(path, monkeypatch):
-    monkeypatch.setattr(writer, "MAX_UNSAVED", 1)
+    monkeypatch.setattr(exchange, "MAX_UNSAVED", 1)
     with HabitStream(store=path) as stream:
         session = stream.session("a")
         with other_program(path, "BEGIN EXCLUSIVE"):
