@@ -11,6 +11,7 @@ from habitstream.stream import HabitStream
 
 _SWITCH_SECONDS = 0.001  # a much shorter one costs CPU, since a waiting thread wakes this often
 _GROWTH = 1.5  # of the heap, from one collection of garbage to the next
+_LEAST_GROWTH = 1_000_000  # blocks, about 100 MB. A closed socket leaves ten as garbage, and a message none
 _CHECK_SECONDS = 2
 
 
@@ -41,7 +42,8 @@ def short_pauses() -> Iterator[None]:
 
 async def _collect_on_growth() -> None:
     while True:
-        limit = _GROWTH * sys.getallocatedblocks()
+        blocks = sys.getallocatedblocks()
+        limit = max(_GROWTH * blocks, blocks + _LEAST_GROWTH)
         while 0 < sys.getallocatedblocks() < limit:  # 0 under an allocator that does not count
             await asyncio.sleep(_CHECK_SECONDS)
         gc.collect()
