@@ -3,17 +3,20 @@
 import re
 
 from habitstream.errors import InputError
+from habitstream.japanese.letters import LETTERS
 from habitstream.repairs.guards.protected import ProtectedWords
 from habitstream.textfile import read_lines
 
 _SEPARATORS = ",\t;、，､；"
 _QUOTED = re.compile('"((?:[^"]|"")*)"')
+_LETTER = re.compile(f"[{LETTERS}0-9A-Za-z０-９Ａ-Ｚａ-ｚ]")
+_REMEDY = "Save the file as UTF-8."
 
 
 def read_protected(path: str) -> list[str]:
     """Return the words. An empty file and a line of several words are refused, as they would protect nothing."""
     words = []
-    for number, line in enumerate(read_lines(path, None), 1):
+    for number, line in enumerate(read_lines(path, None, remedy=_REMEDY), 1):
         try:
             if word := _word(line):
                 ProtectedWords([word])  # which refuses a bad word, here where its line is known
@@ -22,6 +25,8 @@ def read_protected(path: str) -> list[str]:
             raise InputError(f"{path}, line {number}: {error}") from error
     if not words:
         raise InputError(f"{path} holds no word. Write one a line, or leave out --protect-file.")
+    if not any(map(_LETTER.search, words)):  # a kanji or two in EUC-JP can be valid UTF-8: 率 reads as Ψ
+        raise InputError(f"{path} holds no Japanese word, only {words[0]!r}: its encoding may be wrong. {_REMEDY}")
     return words
 
 

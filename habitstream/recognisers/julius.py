@@ -12,7 +12,7 @@ from habitstream.recognisers.decoder import Decoder, Turns
 from habitstream.recognisers.fields import number
 from habitstream.recognisers.results import Final, Interim, TimedWord
 from habitstream.recognisers.spacing import spaced
-from habitstream.textfile import BROKEN_BYTES, encoding_of
+from habitstream.textfile import BROKEN_BYTES, encodings_of
 
 MAX_RESULT_CHARACTERS = 1_000_000
 _MAX_TAG_CHARACTERS = 2_000
@@ -79,7 +79,7 @@ class Julius(Decoder):
             return text
         try:
             data = text.encode("ascii", "surrogateescape")
-            self._encoding = self._encoding or encoding_of(data)
+            self._encoding = self._encoding or encodings_of(data)[0]  # Julius writes no half-width katakana
             return data.decode(self._encoding)
         except UnicodeError:
             self._encoding = None

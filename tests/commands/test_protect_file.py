@@ -21,10 +21,21 @@ def words(tmp_path):
         ("\n　かしこ \r\n\r\n", "utf-8-sig"),
         ('商品名,,\r\n"1,000円券",,\r\n"かしこ",,\r\n,,\r\n', "cp932"),
         ("ロキソニン\t\rかしこ\t\r", "utf-16"),
+        ("納豆\nかしこ\n", "euc-jp"),
+        ("ﾛｷｿﾆﾝ\nｶｼｺ\n", "cp932"),
     ],
 )
 def test_words_are_read_as_people_save_them(words, text, encoding):
     assert run("clean", *words(text, encoding), input=REPAIR).stdout == REPAIR
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("納豆\n通販\n", "euc-jp"), ("ｶﾅﾀﾞ\r\n", "cp932"), ("ﾊﾞﾀｰ", "euc-jp"), ("率\n", "euc-jp")]
+)
+def test_words_that_read_two_ways_are_refused_with_a_remedy(words, text, encoding):
+    message = run("clean", *words(text, encoding), input=REPAIR, status=1).output
+    assert "encoding" in message
+    assert message.endswith("Save the file as UTF-8.\n")
 
 
 def test_thousands_of_words_join_those_on_the_command_line(words):

@@ -217,7 +217,7 @@ def test_a_large_utf16_file_keeps_its_lines_whole(read):
         ("a.txt", "そうですね\n".encode() + b"\xe3\x81\n", "line 2: some bytes are not utf"),
         ("a.txt", b"OK\n\xff\xfe\n", "line 2: some bytes are not"),
         ("a.txt", "表示です\n".encode("cp932") * 9 + "ばばば\n".encode(), "line 1: some bytes are not"),
-        ("a.txt", "はい\nええ\n".encode("utf-16-le"), "line 1: .*--encoding utf-16-le"),
+        ("a.txt", "はい\nええ\n".encode("utf-16-le"), "line 1: .*utf-16-le.*--encoding"),
         ("a.xlsx", b"PK\x03\x04", "line 1: .*Save it as CSV"),
         ("a.html", "<!doctype html>\n<p>はい", "line 1: this is a web page"),
         ("a.gz", gzip.compress(SAMPLES["plain.txt"].encode())[:-9], "is a truncated or damaged gzip"),
