@@ -46,10 +46,10 @@ class Client:
         timeout: float = 10,
     ) -> None:
         parts = urlsplit(url)
-        self._url = parts._replace(
-            path=parts.path if parts.path.strip("/") else "/ws",
-            query=parts.query if user is None else urlencode({"user": user}, quote_via=quote),
-        ).geturl()
+        path = parts.path if parts.path.strip("/") else "/ws"
+        own_query = "" if user is None else urlencode({"user": user}, quote_via=quote)
+        query = "&".join(filter(None, (parts.query, own_query)))  # of two users, the service takes the last
+        self._url = parts._replace(path=path, query=query).geturl()
         self._place = parts.netloc.rpartition("@")[2]
         self._direct = parts.hostname in ("localhost", "127.0.0.1", "::1")
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
@@ -138,6 +138,9 @@ class Client:
                     self._disconnect()
                     raise InputError("The message is far larger than the service accepts.") from None
                 cause = str(error) or "no reply in time"
+            except BaseException:  # such as Ctrl-C. The reply may yet come, and would pass for the next message's
+                self._disconnect()
+                raise
             self._disconnect()
             if time.monotonic() >= deadline:
                 raise ServiceError(f"{self._place} cannot be reached: {cause}")

@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 
@@ -6,6 +7,7 @@ import pytest
 from habitstream import HabitStream, InputError
 from habitstream.client import Client, ServiceError
 from habitstream.files import bundled
+from habitstream.server import make_token
 from tests.service.running import SECRET, Server, environment, free_port
 from tests.service.talk import HABIT, HABIT_TURNS, REPAIR, REPAIRED, counts, say, say_habit
 
@@ -31,6 +33,7 @@ def test_the_client_carries_its_turn_over_a_restart(tmp_path):
     with Server(*options) as first, Client(first.url, "a&b=c 田中", token=SECRET) as client:
         with pytest.raises(ServiceError, match=r"refused.*secret"):
             Client(first.url, "a")
+        Client(f"{first.url}?user=a&token={make_token(SECRET, 'b')}", "b").close()
         say(client, HABIT)
         client.feed("はい、かしこ")
         client.end_unit()
@@ -69,6 +72,21 @@ def test_a_bad_setting_changes_nothing(server, settings):
         with pytest.raises(InputError):
             client.configure(**{"caution": 1} | settings)
         assert say(client, REPAIR).text == REPAIRED
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it freezes the server")
+def test_the_reply_to_an_interrupted_call_does_not_answer_the_next(server):
+    usual = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    with Client(server.url) as client:
+        server.process.send_signal(signal.SIGSTOP)
+        try:
+            with pytest.raises(KeyboardInterrupt):
+                signal.setitimer(signal.ITIMER_REAL, 0.2)
+                client.preview("もしもし")
+        finally:
+            server.process.send_signal(signal.SIGCONT)
+            signal.signal(signal.SIGALRM, usual)
+        assert client.feed(REPAIR).raw == REPAIR
 
 
 def test_a_missing_server_or_bad_address_is_a_clear_error():
