@@ -5,7 +5,6 @@ import logging
 import os
 import stat
 import sys
-import threading
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -16,7 +15,7 @@ from typing import Any
 
 from habitstream.errors import InputError
 from habitstream.session import checked_label
-from habitstream.store.threads import is_exiting, start_writing
+from habitstream.store.threads import WritingThread, is_exiting
 from habitstream.update import Update
 
 if sys.platform != "win32":
@@ -24,7 +23,6 @@ if sys.platform != "win32":
 
 MAX_WAITING_BYTES = 32 << 20  # about 100,000 turns
 _RETRY_SECONDS = 0.5
-_LINGER_SECONDS = 0.05  # so that a busy process writes many turns at once, and starts no thread for each
 
 logger = logging.getLogger("habitstream")
 
@@ -49,7 +47,6 @@ class Recorder:
             raise InputError(f"Turns cannot be recorded to {path}: {error.strerror or error}.") from error
         self.error: str | None = None
         self.dropped = 0
-        self._closed = False
         self._start_afresh()
 
     def write(
@@ -67,7 +64,7 @@ class Recorder:
         Give the `topic` and `id` that `end_turn` had, and a `session` that names the call. If the session may have been
         configured, give its `settings` as they were before `end_turn`.
         """
-        if self._closed:
+        if self._thread.closed:
             raise InputError("The Recorder is closed.")
         if not update.raw.strip():
             return
@@ -89,10 +86,7 @@ class Recorder:
         """Wait until the turns are written, or have failed once more."""
         if self._process != os.getpid():
             self._start_afresh()
-        with self._state:
-            self._closed = True
-            self._state.notify_all()
-            self._state.wait_for(lambda: not self._writing)
+        self._thread.close()
 
     def __enter__(self) -> "Recorder":
         return self
@@ -102,46 +96,41 @@ class Recorder:
 
     def _start_afresh(self) -> None:
         """A forked process has no thread, and the turns that waited are its parent's to write."""
-        self._state = threading.Condition()  # guards what follows
+        self._thread = WritingThread("habitstream-record")
         self._waiting = bytearray()
-        self._writing = False
         self._process = os.getpid()
 
     def _queue(self, line: bytes) -> None:
         if self._process != os.getpid():
             self._start_afresh()
-        with self._state:
+        with self._thread.state:
             if len(self._waiting) + len(line) > MAX_WAITING_BYTES:
                 self.dropped += 1
                 self._report(self.error or "The disk is too slow.")
                 return
             self._waiting += line
-            if self._writing:
-                return
-            self._writing = True
-        start_writing(self._keep_writing, "habitstream-record")
+        self._thread.wake(self._keep_writing)
 
     def _keep_writing(self) -> None:
         while True:
-            with self._state:
-                self._state.wait_for(lambda: self._waiting or self._closed, 0 if is_exiting() else _LINGER_SECONDS)
+            with self._thread.state:
+                self._thread.linger_until(lambda: self._waiting)
                 if not (lines := bytes(self._waiting)):
-                    self._writing = False
-                    self._state.notify_all()
+                    self._thread.finish()
                     return
             if self._is_done_with(lines):
-                with self._state:
+                with self._thread.state:
                     del self._waiting[: len(lines)]
 
     def _is_done_with(self, lines: bytes) -> bool:
-        last_try = self._closed or is_exiting()
+        last_try = self._thread.closed or is_exiting()
         try:
             _append(self._path, lines)
         except OSError as error:
             self._report(f"{error.strerror or error}.")
-            with self._state:
+            with self._thread.state:
                 if not last_try:
-                    self._state.wait_for(lambda: self._closed, _RETRY_SECONDS)
+                    self._thread.state.wait_for(lambda: self._thread.closed, _RETRY_SECONDS)
                     return False
                 self.dropped += lines.count(b"\n")
             logger.error("%s: %d turns were never recorded. %s", self._path, self.dropped, self.error)

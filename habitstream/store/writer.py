@@ -1,13 +1,12 @@
 """The thread that talks to the store, so that all the turns that wait are saved in one transaction."""
 
-import threading
 import time
 
 from habitstream.habits import Tracker
 from habitstream.store.base import Store
 from habitstream.store.exchange import Exchange
 from habitstream.store.receipt import Receipt, settled
-from habitstream.store.threads import is_exiting, start_writing
+from habitstream.store.threads import WritingThread, is_exiting
 from habitstream.store.user import User, id_hash
 
 __all__ = ["Receipt", "Writer"]
@@ -15,7 +14,6 @@ __all__ = ["Receipt", "Writer"]
 PATIENCE = 3.0  # seconds that a caller waits for the store
 PATIENCE_WHILE_FAILING = 0.3
 _RETRY_SECONDS = 2.0
-_LINGER_SECONDS = 0.05  # an idle thread ends, so that the process can exit
 
 
 class Writer:
@@ -23,10 +21,8 @@ class Writer:
         self.store = store
         self.exchange = Exchange(store, logs_failures=logs_failures)
         self._retry_at = 0.0
-        self._state = threading.Condition()  # guards what follows
+        self._thread = WritingThread("habitstream-save")
         self._asked: dict[User, Receipt] = {}
-        self._has_thread = False
-        self._closed = False
 
     @property
     def error(self) -> str | None:
@@ -34,13 +30,13 @@ class Writer:
 
     def refresh(self, user: User) -> Receipt:
         """Start to save the user's turns, and to read those that other processes saved."""
-        with self._state:
-            if self._closed:
+        with self._thread.state:
+            if self._thread.closed:
                 return settled("The store is closed.")
             if not (receipt := self._asked.get(user)):
                 patience = PATIENCE_WHILE_FAILING if self.error else PATIENCE
                 receipt = self._asked[user] = Receipt(patience, self.error or "The store did not answer in time.")
-            self._state.notify_all()
+            self._thread.state.notify_all()
         self._wake()
         return receipt
 
@@ -51,19 +47,11 @@ class Writer:
 
     def close(self) -> None:
         """Try once more to save what waits, and release the store."""
-        with self._state:
-            if self._closed:
-                return
-            self._closed = True
-            self._state.notify_all()
-            self._state.wait_for(lambda: not self._has_thread)
-        self.exchange.close()
+        if self._thread.close():
+            self.exchange.close()
 
     def _wake(self) -> None:
-        with self._state:
-            had_thread, self._has_thread = self._has_thread, True
-        if not had_thread:
-            start_writing(self._work, "habitstream-save")
+        self._thread.wake(self._work)
 
     def _work(self) -> None:
         self._retry_at = time.monotonic() + _RETRY_SECONDS
@@ -72,20 +60,19 @@ class Writer:
                 while asked := self._await_requests():
                     self._answer(asked)
                     self._retry_if_due()
-            if gives_up := is_exiting() and not self._closed:
+            if gives_up := is_exiting() and not self._thread.closed:
                 self.exchange.save_at_last()
             else:
                 self._retry_if_due()
-            with self._state:
-                will_retry = self.exchange.unsaved and not (self._closed or gives_up)
+            with self._thread.state:
+                will_retry = self.exchange.unsaved and not (self._thread.closed or gives_up)
                 if not (self._asked or will_retry):
-                    self._has_thread = False
-                    self._state.notify_all()
+                    self._thread.finish()
                     return
 
     def _await_requests(self) -> dict[User, Receipt]:
-        with self._state:
-            self._state.wait_for(lambda: self._asked or self._closed, 0 if is_exiting() else _LINGER_SECONDS)
+        with self._thread.state:
+            self._thread.linger_until(lambda: self._asked)
             asked, self._asked = self._asked, {}
             return asked
 
@@ -97,6 +84,6 @@ class Writer:
 
     def _retry_if_due(self) -> None:
         """Retries go apart from new turns, so that one user's damaged profile fails nobody else's save."""
-        if self.exchange.unsaved and not self._closed and time.monotonic() >= self._retry_at:
+        if self.exchange.unsaved and not self._thread.closed and time.monotonic() >= self._retry_at:
             self.exchange.bring_in_step([user for user in self.exchange.users_behind() if user not in self._asked])
             self._retry_at = time.monotonic() + _RETRY_SECONDS

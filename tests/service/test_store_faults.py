@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 
 from habitstream import HabitStream, StoreError
-from habitstream.store import exchange
+from habitstream.store import exchange, threads
 from tests.service.running import Server, ask, eventually, habitstream, needs_redis
 from tests.service.talk import HABIT, REPAIR, REPAIRED, counts, phrases, say, say_habit
 
@@ -179,6 +179,27 @@ def test_turns_are_saved_to_the_file_that_took_the_stores_place(tmp_path, replac
             assert stored(path) == counts(stream, "a") == (kept + number, kept + number)
         assert say(others, HABIT, id="lost with the file").saved
     assert stored(path, "b") == (1, 1)
+
+
+@pytest.mark.parametrize("replace", [shutil.move, shutil.copy])
+def test_an_open_file_is_not_confused_with_another_of_the_same_age(tmp_path, monkeypatch, replace):
+    monkeypatch.setattr(threads, "_LINGER_SECONDS", 60)  # as when turns keep coming
+    path, other = tmp_path / "profiles.db", tmp_path / "other.db"
+    with HabitStream(store=path) as stream:
+        say(session := stream.session("a"), HABIT)
+        with HabitStream(store=other) as elsewhere:
+            say(elsewhere.session("b"), HABIT)
+        replace(other, path)
+        assert say(session, HABIT).saved
+    assert stored(path, "a") == stored(path, "b") == (1, 1)
+
+
+def test_a_save_that_a_reader_holds_up_is_made_once(path):
+    with HabitStream(store=path) as stream:
+        with other_program(path, "BEGIN; SELECT count(*) FROM heads"):
+            assert_unsaved(stream.session("a"), "locked")
+        eventually(lambda: stream.store_error is None)
+    assert stored(path) == (13, 12)
 
 
 LEAVING = """
