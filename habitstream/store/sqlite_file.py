@@ -18,6 +18,8 @@ from habitstream.store.base import TIMEOUT
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.002
+_REST_SECONDS = 2 * _POLL_SECONDS
+_STRETCH_SECONDS = 0.05  # of work with no rest
 
 
 class SQLiteFile(threading.local):
@@ -29,6 +31,7 @@ class SQLiteFile(threading.local):
         self._is_kept = False
         self._identity = (0, 0)  # of the open file
         self._changed_at = 0  # as this connection left it
+        self._rested_at = self._worked_at = 0.0
 
     def is_absent(self) -> bool:
         """Reading creates no file, so a mistyped path leaves nothing behind."""
@@ -41,20 +44,32 @@ class SQLiteFile(threading.local):
     @contextmanager
     def kept_open(self) -> Iterator[None]:
         """Opening the file and preparing its statements would be two fifths of the cost of saving a turn."""
-        was_kept, self._is_kept = self._is_kept, True
+        self._is_kept = True
         try:
             yield
         finally:
-            self._is_kept = was_kept
+            self._is_kept = False
             self._disconnect()
 
     def run(self, operation: Callable[..., Result], *arguments: object) -> Result:
         """Run an operation on a connection, and commit it."""
+        self._let_others_in()
         try:
             return _when_unlocked(lambda: self._transact(operation, arguments))
         except (sqlite3.Error, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise StoreError(f"The SQLite store cannot be used: {cause}.") from error
+        finally:
+            self._worked_at = time.monotonic()
+
+    def _let_others_in(self) -> None:
+        """Those who wait for the lock poll it, and would never find it free between transactions that run on."""
+        now = time.monotonic()
+        if now - self._worked_at > _POLL_SECONDS:
+            self._rested_at = now
+        elif now - self._rested_at > _STRETCH_SECONDS:
+            time.sleep(_REST_SECONDS)
+            self._rested_at = time.monotonic()
 
     def _transact(self, operation: Callable[..., Result], arguments: tuple[object, ...]) -> Result:
         is_reusable = False

@@ -181,6 +181,7 @@ def test_turns_are_saved_to_the_file_that_took_the_stores_place(tmp_path, replac
     assert stored(path, "b") == (1, 1)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot move over an open file")
 @pytest.mark.parametrize("replace", [shutil.move, shutil.copy])
 def test_an_open_file_is_not_confused_with_another_of_the_same_age(tmp_path, monkeypatch, replace):
     monkeypatch.setattr(threads, "_LINGER_SECONDS", 60)  # as when turns keep coming
