@@ -28,6 +28,7 @@ Writer = Callable[[Iterable[Played]], Iterable[str]]
 
 _WRITERS: dict[str, Writer] = {"json": as_json, "csv": as_csv, "brackets": as_brackets, "sheet": as_bracket_sheet}
 _SUFFIXES = {".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html", ".htm": "html"}
+_UNWRITTEN_SUFFIXES = (".xlsx", ".xls", ".ods", ".docx", ".pdf", ".gz", ".zip")  # no program could open the result
 
 
 @click.command("replay")
@@ -38,8 +39,8 @@ _SUFFIXES = {".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html", 
 @click.option(
     "-o",
     "--output",
-    type=click.Path(path_type=Path),
     metavar="FILE",
+    callback=lambda _context, _option, name: None if name in (None, "-") else Path(name),
     help="Write to this file. Its ending (.jsonl, .csv, .html) picks the form.",
 )
 @click.option("--pace", is_flag=True, help="Play at the logged pace.")
@@ -91,7 +92,10 @@ def _form(flags: list[str], brackets: bool, output: Path | None) -> str | None:
     """Return the form that the flags or the file's name ask for, or None for the transcript."""
     if len(flags) > 1:
         raise click.UsageError("Choose one of --json, --csv and --html.")
-    form = flags[0] if flags else _SUFFIXES.get(output.suffix.lower()) if output else None
+    suffix = output.suffix.lower() if output else ""
+    if suffix in _UNWRITTEN_SUFFIXES:
+        raise click.UsageError(f"A {suffix} file cannot be written. Name a .csv, .jsonl, .html or .txt.")
+    form = flags[0] if flags else _SUFFIXES.get(suffix)
     if not brackets:
         return form
     if form not in (None, "csv"):

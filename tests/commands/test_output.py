@@ -85,3 +85,10 @@ def test_a_new_output_is_as_private_as_the_log():
     run("replay", "-o", "piped.html", input=REPAIR)
     modes = [Path(name).stat().st_mode & 0o777 for name in ("usual", "shared.html", "piped.html", "private.html")]
     assert modes == [modes[0]] * 3 + [0o600]
+
+
+def test_a_dash_is_standard_output_and_a_workbook_is_refused():
+    before = contents()
+    assert run("replay", "logs", "--json", "-o", "-").stdout == run("replay", "logs", "--json").stdout
+    assert "Name a .csv" in run("replay", "logs", "-o", "turns.xlsx", status=2).output
+    assert contents() == before
