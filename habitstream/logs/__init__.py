@@ -9,10 +9,9 @@ from habitstream.errors import InputError
 from habitstream.logs.columns import Columns
 from habitstream.logs.folders import files_of
 from habitstream.logs.formats import READERS, recognise_format
-from habitstream.logs.log import Log
+from habitstream.logs.log import Log, check_length
 from habitstream.logs.people import AgentRoles, People
 from habitstream.logs.turn import Turn
-from habitstream.session import MAX_TURN_CHARACTERS
 from habitstream.textfile import BROKEN_BYTES, BadLine, Lines, read_lines, shown
 
 __all__ = ["FORMATS", "Turn", "open_log", "read_logs"]
@@ -51,20 +50,25 @@ def read_logs(
         try:
             log = _opened(path, encoding, names, roles)
             log = log._replace(name=path if len(files) > 1 else None, guessed=format in (None, "json"))
-            for place, turn in READERS[format or recognise_format(path, log)](log):
-                if len(turn.text) > MAX_TURN_CHARACTERS:
-                    raise BadLine(place, f"a turn is limited to {MAX_TURN_CHARACTERS:,} characters.")
-                if BROKEN_BYTES.search(turn.text) and any(_WHISPER_CPP in line for _, line in log.head):
-                    raise BadLine(place, "some bytes of the text are broken. Mend them, or name the right --encoding.")
-                if log.name and turn.session == log.name:
-                    turn = turn._replace(named_session=False)
+            for turn in _checked_turns(log, format or recognise_format(path, log)):
                 yield turn._replace(user=user) if user and turn.user is None else turn
         except BadLine as error:
             raise InputError(f"{shown(path)}, {error}") from error
-    for field in sorted(names.unseen):
+    if names.unseen:
+        field = min(names.unseen)
         raise InputError(f"No log has a column or key {names.chosen[field]!r}, which --{field}-column names.")
-    for role in sorted(roles.unseen):
-        raise InputError(f"No log has a speaker or role {role!r}, which --agent-role names.")
+    if roles.unseen:
+        raise InputError(f"No log has a speaker or role {min(roles.unseen)!r}, which --agent-role names.")
+
+
+def _checked_turns(log: Log, format: str) -> Iterator[Turn]:
+    may_be_broken = any(_WHISPER_CPP in line for _, line in log.head)
+    for place, turn in READERS[format](log):
+        check_length(place, turn)
+        if may_be_broken and BROKEN_BYTES.search(turn.text):
+            raise BadLine(place, "some bytes of the text are broken. Mend them, or name the right --encoding.")
+        is_named_after_its_file = log.name and turn.session == log.name
+        yield turn._replace(named_session=False) if is_named_after_its_file else turn
 
 
 def open_log(path: str, encoding: str | None, columns: Mapping[str, str]) -> Log:

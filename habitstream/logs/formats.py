@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable
 from functools import partial
 from itertools import chain, islice, pairwise
-from pathlib import PurePath
 from typing import Any
 
 from habitstream.logs.cues import PRINTED, timing_of
-from habitstream.logs.log import Log, PlacedTurns
+from habitstream.logs.log import Log, PlacedTurns, suffix_of
 from habitstream.logs.markup import grows
 from habitstream.logs.recognised import each_message, read_messages, read_recogniser
 from habitstream.logs.records import json_values, read_records
@@ -82,7 +81,7 @@ READERS: dict[str, Callable[[Log], PlacedTurns]] = {
 def recognise_format(path: str, log: Log) -> str:
     """Go by what the file holds, and by its name where that settles nothing."""
     lines = [line for _, line in log.head]
-    suffix = PurePath(path.lower().removesuffix(".gz")).suffix
+    suffix = suffix_of(path)
     if not lines:
         return "text"
     if re.match(r"\s*<(\?xml|!doctype|html|tt\b|sami\b)", lines[0], re.IGNORECASE):

@@ -63,6 +63,8 @@ def are_speakers(names: Sequence[str | None]) -> bool:
     """Whether the labels of some lines, None where they have none, are names. One line alone may just hold a colon."""
     given = [name for name in names if name]
     recurring = len(set(given)) < len(given)
-    enough = len(given) >= max((0.3 if names and names[0] else 0.8) * len(names), 2)
-    likely = (enough and (len(given) < 6 or recurring)) or (recurring and bool(names[0]))
+    opens_with_one = bool(names and names[0])
+    enough = len(given) >= max((0.3 if opens_with_one else 0.8) * len(names), 2)
+    too_few_to_recur = len(given) < 6
+    likely = (enough or opens_with_one) if recurring else (enough and too_few_to_recur)
     return likely or any(map(is_surely_a_speaker, given))

@@ -71,7 +71,9 @@ class People:
         id, role, label = row.id, row.role, row.label or row.name
         name = row.name if row.name and is_bare(row.name) else self.user(row.name, recording)
         name = self.user(row.label, recording) or name
-        if role is not None and (id or not name) and not (role and self._roles.named):
+        name_tells_them_apart = name and not id
+        role_is_surely_a_users = role and self._roles.named
+        if role is not None and not (name_tells_them_apart or role_is_surely_a_users):
             self._check_alone(place, id and (id, recording), role)
         elif role is None and id and label:
             self._check_alone(place, (id, recording), label)

@@ -65,7 +65,8 @@ def _turn(log: Log, row: Row, told: Mapping[str, str]) -> Turn | None:
     session = label_of(place, record, found.get("session"))
     user = label_of(place, record, found.get("user")) or outer.user
     if not own.is_own(record):
-        role = label_of(place, record, found["role"]) or "" if found.get("role") in record else None
+        has_role = found.get("role") in record
+        role = (label_of(place, record, found["role"]) or "") if has_role else None
         speaker = Speaker(user, role, *(label_of(place, record, found.get(field)) for field in ("speaker", "name")))
         if log.people.is_agents_row(speaker):
             return None

@@ -1,15 +1,13 @@
 """Marked turns from a text file, or from a column of a table."""
 
 import re
-from pathlib import PurePath
 
 from habitstream.batch.report.brackets import Marked, parse
 from habitstream.batch.report.sheet import GUARD
 from habitstream.errors import InputError
 from habitstream.logs import open_log
-from habitstream.logs.log import Log
+from habitstream.logs.log import Log, check_length, suffix_of
 from habitstream.logs.tables import has_header, looks_like_a_table, read_table
-from habitstream.session import MAX_TURN_CHARACTERS
 from habitstream.textfile import BadLine, Place, shown
 
 Turns = list[tuple[Place, Marked]]
@@ -34,7 +32,7 @@ def read_marked(path: str, format: str | None, encoding: str | None, column: str
 def _is_table(path: str, log: Log) -> bool:
     if log.head and _JSON_START.match(log.head[0][1]):
         raise BadLine(log.head[0][0], "this is JSON. Make a file to correct from a log with replay --brackets.")
-    suffix = PurePath(path.lower().removesuffix(".gz")).suffix
+    suffix = suffix_of(path)
     return suffix in (".csv", ".tsv") or has_header(log, one_column=suffix != ".txt") or looks_like_a_table(log, "\t")
 
 
@@ -59,6 +57,5 @@ def _parsed(place: Place, line: str) -> Marked:
         marked = parse(line)
     except InputError as error:
         raise BadLine(place, error) from error
-    if len(marked.turn.text) > MAX_TURN_CHARACTERS:
-        raise BadLine(place, f"a turn is limited to {MAX_TURN_CHARACTERS:,} characters.")
+    check_length(place, marked.turn)
     return marked
