@@ -11,7 +11,7 @@ from habitstream.cli.options import encoding_option, repair_options
 from habitstream.textfile import read_lines, shown
 
 
-@click.command("clean")
+@click.command("clean", short_help="Remove the self-repairs from each line of a file.")
 @click.argument("file", default="-")
 @repair_options
 @encoding_option

@@ -19,5 +19,5 @@ def command(user: str, **settings: Any) -> None:
     with HabitStream(**settings) as stream:
         exported = stream.export(user)
     if exported is None:
-        raise click.ClickException("The store holds no such user. Check the id and --store.")
+        raise click.ClickException(f"{stream.store_name} holds no such user. Check the id and --store.")
     click.echo(json.dumps(exported, ensure_ascii=False, indent=2).encode(errors="backslashreplace"))

@@ -13,4 +13,4 @@ def command(user: str, store: str) -> None:
     """Erase all that is stored about USER, for good."""
     with HabitStream(habits=False, store=store) as stream:
         known = stream.forget(user)
-    click.echo("The user is forgotten." if known else "The store holds no such user: nothing was erased.")
+    click.echo("The user is forgotten." if known else f"{stream.store_name} holds no such user: nothing was erased.")

@@ -31,7 +31,7 @@ _SUFFIXES = {".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html", 
 _UNWRITTEN_SUFFIXES = (".xlsx", ".xls", ".ods", ".docx", ".pdf", ".gz", ".zip")  # no program could open the result
 
 
-@click.command("replay")
+@click.command("replay", short_help="Run logs through the live code path, and show the repairs.")
 @click.option("--json", is_flag=True, help="Write a line of JSON a turn.")
 @click.option("--csv", is_flag=True, help="Write CSV that is safe to open in a spreadsheet.")
 @click.option("--html", is_flag=True, help="Write a report: the totals, every cut, and each user's calls and habits.")

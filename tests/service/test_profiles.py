@@ -154,7 +154,8 @@ def test_the_commands_export_a_user_and_say_when_there_is_none(store):
     assert (exported["user"], exported["turns"], exported["catchphrases"][0]["phrase"]) == ("a", 12, HABIT)
     unknown = habitstream("export", "b", HABITSTREAM_STORE=store)
     assert (unknown.returncode, unknown.stdout) == (1, "")
-    assert "no such user" in unknown.stderr
+    assert f"{store} holds no such user" in unknown.stderr
+    assert f"{store} holds no such user" in habitstream("forget", "b", "--store", store).stdout
 
 
 def test_a_profile_works_with_another_population(tmp_path):
