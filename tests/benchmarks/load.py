@@ -36,7 +36,7 @@ TURN_SECONDS = 5
 INTERIMS = 25  # in a turn
 WARM_UP_SECONDS = 5
 MEMORY_SAMPLES = 10
-NEW_WORD_TURNS = 100_000
+NEW_WORD_TURNS = 30_000  # the caches are full long before
 ECHO_SERVER = """
 import asyncio, websockets
 async def echo(websocket):
@@ -69,7 +69,7 @@ class Caller:
     def send(self, message):
         self.protocol.send_text(json.dumps(message, ensure_ascii=False).encode())
         (data,) = self.protocol.data_to_send()
-        self.unanswered.append(time.perf_counter())
+        self.unanswered.append((time.perf_counter(), message["type"]))
         self.socket.sendall(data)
 
     def receive(self, read=False):
@@ -131,7 +131,8 @@ def measure(name, server, texts, options):
         poller.register(descriptor, select.EPOLLIN)
     end = WARM_UP_SECONDS + options.seconds
     plan = schedule(texts, options.connections, end)
-    due, times, samples, errors, waiting = next(plan), [], [], 0, 0
+    due, times, samples = next(plan), {"preview": [], "end_turn": []}, []
+    errors = waiting = sampled_replies = 0
     processes(server)  # found now, since that takes milliseconds
     start = time.perf_counter()
     while (due or waiting) and (now := time.perf_counter() - start) < end + 30:
@@ -146,20 +147,27 @@ def measure(name, server, texts, options):
                 if frame.opcode is Opcode.TEXT:
                     waiting -= 1
                     errors += frame.data.startswith(b'{"type":"error"') or b'"save_error":"' in frame.data
-                    if (asked := caller.unanswered.popleft()) > start + WARM_UP_SECONDS:
-                        times.append(1000 * (time.perf_counter() - asked))
+                    sampled_replies += bool(samples)
+                    asked, kind = caller.unanswered.popleft()
+                    if asked > start + WARM_UP_SECONDS:
+                        times[kind].append(1000 * (time.perf_counter() - asked))
     samples = [*samples[:MEMORY_SAMPLES], usage(server)]
     for caller in callers:
         caller.socket.close()
-    if len(times) < 2:
+    if min(map(len, times.values())) < 2:
         raise SystemExit(f"{name} left {waiting:,} messages unanswered")
-    cuts, cpu = statistics.quantiles(times, n=100), 1e6 * (samples[-1][0] - samples[0][0]) / len(times)
-    print(
-        f"{name:12} {len(times):,} replies, {errors + waiting} errors, {cpu:.0f} µs of CPU each, "
-        f"p50 {cuts[49]:.2f} ms, p99 {cuts[98]:.2f} ms, slowest {max(times):.0f} ms, "
-        f"memory by tenth {' '.join(f'{memory:.0f}' for _, memory in samples)} MB"
-    )
-    return Figures(cpu, cuts[98])
+    times["all"] = times["preview"] + times["end_turn"]
+    cpu = 1e6 * (samples[-1][0] - samples[0][0]) / sampled_replies
+    print(f"{name}: {len(times['all']):,} replies, {errors + waiting} errors, {cpu:.0f} µs of CPU each")
+    for kind, spans in times.items():
+        median, p99 = percentile(spans, 50), percentile(spans, 99)
+        print(f"  {kind:9} p50 {median:.2f} ms, p99 {p99:.2f} ms, slowest {max(spans):.0f} ms")
+    print(f"  memory by tenth {' '.join(f'{memory:.0f}' for _, memory in samples)} MB")
+    return Figures(cpu, percentile(times["all"], 99))
+
+
+def percentile(values, percent):
+    return statistics.quantiles(values, n=100)[percent - 1]
 
 
 def sessions_alone(texts, options):
