@@ -20,6 +20,7 @@ from habitstream.update import Update
 
 MAX_TURN_CHARACTERS = 10_000  # half an hour of speech. Every reply repeats the turn, so this is below a session's limit
 _SLICE = 64  # characters cleaned in one step
+_LONGEST_REUSED = 4 * _SLICE  # characters of a preview that are counted in one step
 
 Result = TypeVar("Result")
 # Yields None to let other connections have a go, or a future to wait for.
@@ -97,13 +98,16 @@ class Conversation:
         return (yield from self._preview(""))
 
     def _commit(self, message: Message, text: str) -> Steps[Fields]:
-        session, updates = self._session, []
+        session, previewed = self._session, self._previewed
         self._habits, self._previewed, self._half = None, "", ""
         if message.type != "end_turn" and "\ud800" <= text[-1:] <= "\udbff":
             text, self._half = text[:-1], text[-1]
-        for start in range(0, len(text) or 1, _SLICE):
-            if start:
-                yield None
+        # A session keeps what it made of a preview only if the whole of it is fed at once.
+        goes_on = text.startswith(previewed) and len(previewed) <= _LONGEST_REUSED
+        first = _SLICE + (len(previewed) if goes_on else 0)
+        updates = [session.feed(text[:first])]
+        for start in range(first, len(text), _SLICE):
+            yield None
             updates.append(session.feed(text[start : start + _SLICE]))
         if message.type == "end_unit":
             updates.append(session.end_unit())
