@@ -7,7 +7,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from habitstream.errors import StoreError
-from habitstream.store.base import ID_BYTES, VERSION, Appended, Head, History, Record, check_version
+from habitstream.store.base import VERSION, Appended, Head, History, Record, check_version
+from habitstream.store.sqlite_appending import MOST_AT_ONCE, AppendingConnection
 from habitstream.store.sqlite_file import SQLiteFile
 
 _APPLICATION_ID = int.from_bytes(b"HBST", "big")
@@ -31,7 +32,7 @@ class SQLiteStore:
         place = Path(path).expanduser().absolute()
         if place.is_dir() or os.fspath(path).endswith(("/", os.sep)):
             place /= "profiles.db"
-        self._file = SQLiteFile(place)
+        self._file = SQLiteFile(place, AppendingConnection)
         self.name = str(place)
 
     def kept_open(self) -> AbstractContextManager[None]:
@@ -90,30 +91,15 @@ def _begin_writing(database: sqlite3.Connection) -> None:
             database.execute(statement)
 
 
-def _append(database: sqlite3.Connection, records: Mapping[bytes, Sequence[Record]]) -> dict[bytes, Appended]:
-    _begin_writing(database)
-    appended = {}
-    for key, own in records.items():
-        head = _head(database, key)
-        head = head if head.generation else Head(os.urandom(8), version=VERSION)
-        changes = [change for change, mark in own if not mark or _claim(database, key, mark)]
-        rows = [(key, number, change) for number, change in enumerate(changes, head.length)]
-        database.executemany("INSERT INTO changes VALUES (?, ?, ?)", rows)
-        head = head._replace(length=head.length + len(rows), change_bytes=head.change_bytes + sum(map(len, changes)))
-        database.execute("REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?)", (key, *head))
-        appended[key] = Appended(head, len(rows))
-    return appended
-
-
-def _claim(database: sqlite3.Connection, key: bytes, mark: bytes) -> bool:
-    return bool(
-        database.execute(
-            "INSERT OR IGNORE INTO marks SELECT :user, :mark "
-            "WHERE NOT EXISTS (SELECT 1 FROM marks WHERE user = :user AND mark = :id) "
-            "AND NOT EXISTS (SELECT 1 FROM marks WHERE user = :user AND mark BETWEEN :mark AND :last)",
-            {"user": key, "mark": mark, "id": mark[:ID_BYTES], "last": mark + b"\xff" * 16},
-        ).rowcount
-    )
+def _append(database: AppendingConnection, records: Mapping[bytes, Sequence[Record]]) -> dict[bytes, Appended]:
+    turns = [(key, record) for key, own in records.items() for record in own]
+    # A connection lasts only while nothing else touches the file, so its version needs checking just once.
+    if not database.is_prepared:
+        _begin_writing(database)
+        database.prepare()
+    elif len(turns) > MOST_AT_ONCE:
+        _begin_writing(database)
+    return database.append(turns)
 
 
 def _read(database: sqlite3.Connection, key: bytes, seen: Head | None) -> History:

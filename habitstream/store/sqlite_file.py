@@ -25,8 +25,8 @@ _STRETCH_SECONDS = 0.05  # of work with no rest
 class SQLiteFile(threading.local):
     """Each thread has its own connection, which lasts for one transaction unless it is `kept_open`."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, factory: type[sqlite3.Connection]) -> None:
+        self._path, self._factory = path, factory
         self._database: sqlite3.Connection | None = None
         self._is_kept = False
         self._identity = (0, 0)  # of the open file
@@ -95,7 +95,7 @@ class SQLiteFile(threading.local):
         identity = file.st_dev, file.st_ino
         if not self._database or (identity, file.st_ctime_ns) != (self._identity, self._changed_at):
             self._disconnect()
-            self._database = sqlite3.connect(self._path, timeout=0, isolation_level=None)
+            self._database = sqlite3.connect(self._path, timeout=0, isolation_level=None, factory=self._factory)
             self._database.execute("PRAGMA secure_delete = ON")
             self._identity = identity
         return self._database
