@@ -61,6 +61,7 @@ class Session:
             self._user, self.receipt = profiles.open(user)
         self._profile: Profile | None = None
         self._tracker = habits.tracker(Profile()) if habits and user is None else None
+        self._window: Window
         self._previewed: Window | None = None
         self._preview = ""
         self._closed = False
@@ -83,8 +84,13 @@ class Session:
     def feed(self, text: str) -> Update:
         """Append text or syllables for good, in chunks of any size."""
         self._check(text)
-        self._previewed = None
-        self._window.feed(text)
+        window, self._previewed = self._previewed, None
+        if window and text.startswith(self._preview):  # a final mostly repeats the last interim, which is clean already
+            window.feed(text[len(self._preview) :])
+            self._window.settled_units += window.settled_units
+            window.settled_units, self._window = self._window.settled_units, window
+        else:
+            self._window.feed(text)
         return self._update(self._count_units())
 
     def end_unit(self) -> Update:

@@ -14,7 +14,6 @@ from habitstream.habits.register import FORMAL_MARK, blend
 from habitstream.habits.sample import Sample, Speaker
 from habitstream.habits.tally import Tally
 from habitstream.habits.units import read_unit
-from habitstream.japanese.script import normalise
 from habitstream.japanese.words import tokenise
 from habitstream.logs import Turn
 from habitstream.repairs import make_cleaner
@@ -39,19 +38,18 @@ def read_sample(turns: Iterable[Turn], units_of: Callable[[Turn], list[str]] = c
         exposure = syllables = marks = 0
         uses, recent = defaultdict[int, float](float), RecentTurns()
         for turn in own_turns:
-            units = [(text, read_unit(text)) for text in units_of(turn)]
-            tally, start = Tally.of(unit for _, unit in units), len(sample.words)
-            for text, _ in units:
-                sample.words.extend([0, *[places[word.surface] for word in tokenise(normalise(text)[0])]])
+            tally, start = Tally.of(map(read_unit, units_of(turn))), len(sample.words)
+            for unit in tally.units:
+                sample.words.extend([0, *[places[word.surface] for word in tokenise(unit.text)]])
             if len(sample.words) > start:
                 _add_turn(sample, turn, len(sample.words) - start)
-            if not recent.is_loop(units):
+            if not recent.is_loop(tally.units):
                 exposure += tally.exposure()
                 syllables += tally.syllables
                 marks += tally.marks
                 for key, said in tally.said.items():
                     uses[key] += tally.worth(len(said))
-            recent.add(units)
+            recent.add(tally.units)
         if exposure:
             formal_words, polite_forms = divmod(marks, FORMAL_MARK)
             register = blend(syllables, polite_forms, formal_words)

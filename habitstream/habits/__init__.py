@@ -6,6 +6,7 @@ from habitstream.errors import InputError
 from habitstream.files import bundled
 from habitstream.habits.change import Change
 from habitstream.habits.hint import Hint
+from habitstream.habits.lexicon import lexicon
 from habitstream.habits.method import Catchphrase, HabitMethod
 from habitstream.habits.norms import Norms
 from habitstream.habits.ohno import Ohno
@@ -25,6 +26,7 @@ class Habits:
         if method not in ("default", "ohno"):
             raise InputError(f"There is no habit method {method!r}. Choose 'default' or 'ohno'.")
         self._hint = hint or Hint()
+        lexicon()  # so that a missing file shows now, and not in a turn
         default = Population.load(bundled("models") / "population.hsm")
         own = None if population is None else Population.load(population)
         self._method: HabitMethod = (

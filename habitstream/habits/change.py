@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Set
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from habitstream.habits.migration import change_from_v1
 from habitstream.habits.phrases import Phrase
@@ -11,7 +10,8 @@ from habitstream.habits.records import pack, unpacked
 from habitstream.habits.tally import Tally
 
 
-class Judgement(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Judgement:
     """What a method made of a turn, by the phrases' keys.
 
     It tells what changed, and not all the habits, so a process that has not read the store takes none away.
@@ -26,7 +26,8 @@ class Judgement(NamedTuple):
             return None
         if self.lost is None:
             return frozenset(self.gained)
-        return None if habits is None else habits.difference(self.lost).union(self.gained)
+        has_moved = self.gained or self.lost
+        return habits.difference(self.lost).union(self.gained) if habits is not None and has_moved else habits
 
 
 UNJUDGED = Judgement()
@@ -54,7 +55,7 @@ class Change:
         return cls(tally, digest, judgement, is_looped)
 
     def to_bytes(self) -> bytes:
-        spelled, *moves = self.judgement
+        spelled, moves = self.judgement.spelled, (self.judgement.gained, self.judgement.lost)
         rows = [
             (key, bytes([code for _, code in uses]), [phrase.text() for phrase, _ in uses] if key in spelled else None)
             for key, uses in sorted(self.tally.said.items())

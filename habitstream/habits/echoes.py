@@ -1,4 +1,4 @@
-"""What an agent may say back, and what it may not. The lists are model-written, and govern the hint."""
+"""What an agent may say back, and what it may not. The lists are model-written, and mainly govern the hint."""
 
 from itertools import product
 
@@ -30,6 +30,7 @@ DIALECT_ENDINGS = _join("""
     ばい たい けん けんね っちゃ っちゃね っちゃん じゃけえ じゃけ じゃわ ちゃが べや なんさ じゃけん けえ じゃろ
     じゃが じゃのう やけん やねん ねん まんねん やん やんか やんけ やんな やで やろ やわ やがな でっせ どす どえ だべ
     だべさ だべや べさ っぺ だっぺ ずら だら だがや がや だがね ぜよ やき さー だす でごわす
+    やさかい なんよ やねんな じゃけ じゃき じゃっど とよ やし やけえ のう けんのう だがん わい どすえ でんがな やお
 """)
 DIALECT_WORDS = _join("""
     ばってん ほんま ほんまに ほな ほんで せやな せやけど せやから なんでやねん しらんけど あかん だもんで なまら
@@ -44,10 +45,12 @@ CASUAL = (
     なんやかんや ていうか てか じゃあ それじゃあ そうそう そっか なるほどね なるほどですね りょうかい さいこう ちょい
     ちょこっと ちょろっと ぼちぼち わりかし たぶん ぜったい とりあえず いちおう とにかく なんとなく ぎゃくに
     しょうじき ようするに ようは つまり けっきょく むしろ あるいみ ふつうに じみに きほん わたしてきには
-    ひかえめにいって にゃん わん
+    ひかえめにいって にゃん わん のだ
     """),
     *_join("そうだ そうっす そうなんだ そうや", "ね よね"),
 )
+
+LISTED = frozenset((*POLITE, *CASUAL))  # none of these is taken for a noun
 
 # No ending that holds one of these is echoed, though many are innocent.
 ABUSE_AND_ORDERS = _join("""

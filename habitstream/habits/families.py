@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from habitstream.habits.method import Catchphrase
 from habitstream.habits.phrases import LEANING, Phrase
-from habitstream.habits.roles import POLITE_ENDS
 
 WHOLE = 0.8  # an extension with this share of a phrase's uses takes its place
 ADVANTAGE = 4.0  # in the score of the phrase already reported, so that a near tie does not flicker
@@ -26,10 +25,6 @@ def is_piece(piece: Phrase, whole: Phrase) -> bool:
     return piece.spelling in whole.spelling or (at_an_edge and len(piece.sound) > 1)
 
 
-def is_hosted(phrase: Phrase) -> bool:
-    return phrase.spelling.startswith(POLITE_ENDS)
-
-
 def one_of_each_family(held: dict[int, Candidate], reported: Set[int]) -> list[int]:
     """Keep the best of each family, or its extension if that is what is mostly said. Return the keys, best first."""
     nested = [(piece, whole) for piece in held for whole in held if is_piece(held[piece].phrase, held[whole].phrase)]
@@ -48,7 +43,7 @@ def one_of_each_family(held: dict[int, Candidate], reported: Set[int]) -> list[i
 def _only_carries(whole: Candidate, piece: Candidate) -> bool:
     """Whether an extension adds only what any ending follows: the です of ですばい, or the 高い of 高いっすね."""
     host = whole.phrase.spelling.removesuffix(piece.phrase.spelling)
-    if host == whole.phrase.spelling or piece.phrase.shape not in LEANING:
+    if host == whole.phrase.spelling or not (piece.phrase.shape in LEANING or whole.phrase.shape in LEANING):
         return False
-    is_adjective = whole.phrase.shape in ("predicate", "clause") and host.endswith("い") and len(piece.phrase.sound) > 2
+    is_adjective = whole.phrase.shape == "predicate" and host.endswith("い") and len(piece.phrase.sound) > 2
     return is_adjective or (piece.is_rare and len(piece.phrase.spelling) > 1 and host.endswith(_HOSTS))

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from habitstream.habits.change import Judgement
-from habitstream.habits.norms import Norms
 from habitstream.habits.profile import Profile
 from habitstream.habits.tally import Tally
 from habitstream.habits.units import Unit
@@ -45,7 +44,7 @@ class Catchphrase:
 class Scorer(Protocol):
     """One conversation's scores. It is made, ends turns and scores under the profile's lock."""
 
-    def moved(self, text: str, unit: Unit, step: int) -> None:
+    def moved(self, unit: Unit, step: int) -> None:
         """Note that a unit joined the open turn (1) or left it (-1)."""
 
     def end_turn(self, topic: str | None, counted: bool) -> None:
@@ -63,7 +62,5 @@ class Scorer(Protocol):
 
 class HabitMethod(Protocol):
     """A way to score against one population. Sessions and threads share it."""
-
-    norms: Norms
 
     def scorer(self, profile: Profile) -> Scorer: ...

@@ -4,17 +4,18 @@ A neighbour is kept only as one of eight classes: enough to see that a phrase al
 to tell which. A phrase's sixteen counters are the bytes of one integer, so a use costs one addition.
 """
 
+import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from habitstream.habits import roles
-from habitstream.habits.ngrams import text_hash
 from habitstream.japanese.words import Word
 
 CLASSES = 8
 EDGE = 0  # a unit's start or end
 _NAME = 1  # every name and number
 _FINISHED = 2  # every word that can end a sentence, on the left of a phrase
+AFTER_A_SENTENCE = _FINISHED * CLASSES  # the code of that neighbour
 UNKNOWN = CLASSES * CLASSES  # the code of a use that was stored without its neighbours
 
 # What a use adds, by its code: the left neighbour's class, and then the right one's.
@@ -31,18 +32,18 @@ class Company(NamedTuple):
     same_right: float
 
 
-def classes_of(word: Word) -> tuple[int, int]:
-    """Return a word's class as a left neighbour, and as a right one."""
-    role, hashed = roles.role_of(word), text_hash(word.surface)
+def codes_of(word: Word, role: str) -> tuple[int, int]:
+    """Return a word's code as a left neighbour, and as a right one. A use's code is the sum of its neighbours'."""
     if role == roles.NAME:
-        return _NAME, _NAME
+        return _NAME * CLASSES, _NAME
     is_finished = word.form.startswith("終止形") or role == roles.FINAL or word.surface in roles.POLITE_ENDS
-    return _FINISHED if is_finished else 3 + hashed % (CLASSES - 3), 2 + hashed % (CLASSES - 2)
+    left, right = codes_of_letters(word.surface)
+    return AFTER_A_SENTENCE if is_finished else left, right
 
 
-def code(left: int, right: int) -> int:
-    """Return what stands for the classes of a use's two neighbours."""
-    return left * CLASSES + right
+def codes_of_letters(letters: str) -> tuple[int, int]:
+    hashed = zlib.crc32(letters.encode(errors="surrogatepass"))
+    return (3 + hashed % (CLASSES - 3)) * CLASSES, 2 + hashed % (CLASSES - 2)
 
 
 def counted(counters: int, uses: Iterable[tuple[object, int]]) -> int:

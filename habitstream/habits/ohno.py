@@ -8,6 +8,7 @@ import os
 from bisect import bisect_left, insort
 from collections import Counter, OrderedDict
 from collections.abc import Container, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -15,12 +16,11 @@ from weakref import WeakKeyDictionary
 from habitstream.habits.change import Judgement
 from habitstream.habits.method import Catchphrase
 from habitstream.habits.ngrams import EDGE, LONGEST, extended, text_hash, topic_hash
-from habitstream.habits.norms import Norms, everyday_phrases
+from habitstream.habits.norms import Norms
 from habitstream.habits.population import Population
 from habitstream.habits.profile import Profile
 from habitstream.habits.tally import Tally
 from habitstream.habits.units import Unit
-from habitstream.japanese.script import normalise
 from habitstream.japanese.words import tokenise
 
 THRESHOLD = 7.0  # for the bundled population: the paper's 2.5 was for its own corpus
@@ -28,6 +28,8 @@ MOST_CATCHPHRASES = 30  # scores grow with a user's history, and in the end thou
 MAX_GRAMS = 20_000  # of one user; the one unsaid for longest makes room
 MAX_CELLS = 60_000
 SPEAKER, TOPIC, LEFT, RIGHT = range(4)
+
+_word_hash = lru_cache(maxsize=1 << 14)(text_hash)
 
 Cell = tuple[int, int]  # a distribution of an n-gram, and the hash under which the population counts one outcome
 Counts = dict[int, tuple[str, Counter[Cell]]]  # by n-gram, with its text
@@ -101,11 +103,11 @@ class _Scorer:
             gram = extended(gram, text_hash(word.surface))
         self._commit({gram: (spelling, Counter({(SPEAKER, gram): count}))})
 
-    def moved(self, text: str, unit: Unit, step: int) -> None:
+    def moved(self, unit: Unit, step: int) -> None:
         for phrase, _ in unit.uses:
             if count := self._user.hashed.pop(phrase.key, 0):
                 self._recall(phrase.spelling, count)
-        for gram, spelling, left, right in _occurrences(text):
+        for gram, spelling, left, right in _occurrences(unit.text):
             cells = self._open.setdefault(gram, (spelling, Counter()))[1]
             for cell in (SPEAKER, gram), (LEFT, left), (RIGHT, right):
                 cells[cell] += step
@@ -121,7 +123,7 @@ class _Scorer:
 
     def judge(self, turn: Tally, is_looped: bool) -> tuple[Judgement, None]:
         """This method reports names and topics too, so its catchphrases are never a reason to keep a text."""
-        return Judgement(everyday_phrases(turn, self._method.norms)), None
+        return Judgement(self._method.norms.everyday_phrases(turn)), None
 
     def committed(self) -> dict[int, Catchphrase]:
         return self._best({}, self._profile.turns)
@@ -199,8 +201,8 @@ class _Scorer:
 
 def _occurrences(unit: str) -> Iterator[tuple[int, str, int, int]]:
     """Yield each n-gram's hash and text, and the hashes of the longer n-grams that hold its two neighbours."""
-    words = [word.surface for word in tokenise(normalise(unit)[0])]
-    hashes = [EDGE, *map(text_hash, words), EDGE]
+    words = [word.surface for word in tokenise(unit)]
+    hashes = [EDGE, *map(_word_hash, words), EDGE]
     for start in range(len(words)):
         gram, left, text = 0, extended(0, hashes[start]), ""
         for end in range(start, min(start + LONGEST, len(words))):

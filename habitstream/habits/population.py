@@ -3,11 +3,13 @@
 import os
 from dataclasses import dataclass, field, fields
 from functools import lru_cache
+from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from habitstream.habits.ngrams import row_of
 from habitstream.habits.register import REGISTERS
 from habitstream.modelfile import read_model, write_model
 
@@ -29,17 +31,17 @@ class Population:
     gram_hashes: NDArray[np.uint64]  # n-grams; also those with a unit's edge, and those with a topic
     gram_counts: NDArray[np.uint32]
     gram_entropies: NDArray[np.float32]  # in bits, over speakers, topics, left and right neighbours
-    # Only the bundled file has these two.
-    ranker: dict[str, Any] = field(default_factory=dict)  # the fields of a Ranker
-    topic_keys: NDArray[np.uint32] = field(default_factory=lambda: np.zeros(0, np.uint32))  # nouns and readings
+    ranker: dict[str, Any] = field(default_factory=dict)  # the fields of a Ranker, in the bundled file alone
 
     def __post_init__(self) -> None:
+        self._rows = dict(zip(self.phrase_keys.tolist(), count()))
         self.gram = lru_cache(maxsize=1 << 15)(self._gram)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Population":
         numbers, arrays = read_model(path, "population", VERSION)
         values: dict[str, Any] = numbers | arrays
+        values.pop("topic_keys", None)  # some version 2 files have this array, empty
         return cls(**(_from_v1(**values) if "phrase_hashes" in values else values))
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -49,15 +51,12 @@ class Population:
 
     def rates(self, key: int) -> list[float] | None:
         """Return a phrase's rate in each register, or None if it was pruned."""
-        row = _find(self.phrase_keys, key)
+        row = self._rows.get(key)
         return None if row is None else list(self.phrase_rates[row].tolist())
-
-    def has_topic(self, key: int) -> bool:
-        return _find(self.topic_keys, key) is not None
 
     def _gram(self, gram: int) -> tuple[int, list[float]]:
         """Return an n-gram's count and its four entropies, or 0 and none if it was pruned."""
-        row = _find(self.gram_hashes, gram)
+        row = row_of(gram, self.gram_hashes.data)
         return (0, []) if row is None else (int(self.gram_counts[row]), self.gram_entropies[row].tolist())
 
 
@@ -78,8 +77,3 @@ def _from_v1(
         "phrase_keys": keys[order],
         "phrase_rates": rates,
     }
-
-
-def _find(hashes: NDArray[Any], wanted: int) -> int | None:
-    row = int(hashes.searchsorted(hashes.dtype.type(wanted)))
-    return row if row < len(hashes) and int(hashes[row]) == wanted else None

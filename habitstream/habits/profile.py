@@ -102,15 +102,16 @@ class Profile:
             self.clock, self.exposure, grammar = self.totals_after(tally)
             if change.has_marks:
                 self.grammar = grammar
+        clock, is_evidence = self.clock, not change.is_looped
         for key, said in tally.said.items():
             entry = entries.get(key) or entries.setdefault(key, Entry())
             entry.times += len(said)
             if key in spelled:
                 entry.spellings = respelled(entry.spellings, said)
-            if not change.is_looped:
-                gap = self.clock - entry.last_turn
+            if is_evidence:
+                gap = clock - entry.last_turn
                 entry.turns += 1
-                entry.last_turn = self.clock
+                entry.last_turn = clock
                 entry.uses = entry.uses * FADE**gap + tally.worth(len(said))
                 entry.occasions += gap / OCCASION if gap < OCCASION else 1
                 entry.neighbours = neighbours.counted(entry.neighbours, said[:MOST_USES])
@@ -177,8 +178,14 @@ class Profile:
 
 def respelled(spellings: Spellings, said: list[Use]) -> Spellings:
     """Return a phrase's spellings after these uses. Past the limit, a new one replaces the rarest."""
-    if len(said) == 1 and spellings and spellings[0][0].spelling == said[0][0].spelling:
-        return ((spellings[0][0], spellings[0][1] + 1), *spellings[1:])
+    usual, count = spellings[0] if spellings else (said[0][0], 0)
+    for phrase, _ in said:
+        if phrase.spelling != usual.spelling:
+            return _recounted(spellings, said)
+    return ((usual, count + len(said)), *spellings[1:])
+
+
+def _recounted(spellings: Spellings, said: list[Use]) -> Spellings:
     counts = {phrase.spelling: (phrase, count) for phrase, count in spellings}
     for phrase, _ in said:
         if phrase.spelling not in counts and len(counts) >= MAX_SPELLINGS:

@@ -1,7 +1,7 @@
 """The odds that a listener would name a phrase: a logistic model, which the recipe fits to labelled conversations."""
 
 from dataclasses import dataclass, field
-from math import exp, log
+from math import exp, log, pow
 from typing import NamedTuple
 
 from habitstream.habits.neighbours import Company
@@ -57,14 +57,23 @@ class Ranker:
     shapes: dict[str, float]
     phrases: dict[str, float] = field(default_factory=dict)  # by key, in digits: a prior for common phrases
 
-    def factors(self, phrase: Phrase, given: Evidence, intercept: float) -> dict[str, float]:
-        """Return the odds, as four factors."""
+    def __post_init__(self) -> None:
+        self.best_edges = exp(sum(max(0.0, self.weights[name]) for name in ("opens", "closes", "same_right")))
+        self._by_key = {int(key): weight for key, weight in self.phrases.items()}
+
+    # The odds are the product of these four factors.
+
+    def surprise(self, uses: float, expected: float, exposure: float, intercept: float) -> float:
+        uses, ratio, exposure = counts_as_heard(uses, expected, exposure)
         w = self.weights
-        counts = w["uses"] * given.uses + w["ratio"] * given.ratio + w["exposure"] * given.exposure
-        edges = w["opens"] * given.opens + w["closes"] * given.closes + w["same_right"] * given.same_right
-        return {
-            "surprise": exp(intercept + counts),
-            "length": exp(w["length"] * given.length),
-            "kind": exp(self.shapes[phrase.shape] + self.phrases.get(str(phrase.key), 0.0)),
-            "edges": exp(edges),
-        }
+        return exp(intercept + w["uses"] * uses + w["ratio"] * ratio + w["exposure"] * exposure)
+
+    def length(self, phrase: Phrase) -> float:
+        return pow(len(phrase.sound), self.weights["length"])
+
+    def kind(self, phrase: Phrase) -> float:
+        return exp(self.shapes[phrase.shape] + self._by_key.get(phrase.key, 0.0))
+
+    def edges(self, company: Company) -> float:
+        w = self.weights
+        return exp(w["opens"] * company.opens + w["closes"] * company.closes + w["same_right"] * company.same_right)

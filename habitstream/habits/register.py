@@ -28,8 +28,8 @@ def marks_of(word: Word) -> int:
 def blend(syllables: float, polite_forms: float, formal_words: float) -> Blend:
     """Return the weights of the registers for somebody who has said so much."""
     hundreds = (syllables + _BENEFIT_OF_DOUBT) / 100
-    formal = _climb(formal_words / hundreds, *_FORMAL)
-    casual = (1 - formal) * _climb((polite_forms + _POLITE_FORMS * _BENEFIT_OF_DOUBT / 100) / hundreds, *_CASUAL)
+    formal = _climb(formal_words / hundreds, _FORMAL)
+    casual = (1 - formal) * _climb((polite_forms + _POLITE_FORMS * _BENEFIT_OF_DOUBT / 100) / hundreds, _CASUAL)
     return 1 - formal - casual, casual, formal
 
 
@@ -37,6 +37,7 @@ def blended(by_register: Sequence[float], weights: Blend) -> float:
     return by_register[0] * weights[0] + by_register[1] * weights[1] + by_register[2] * weights[2]
 
 
-def _climb(value: float, nothing: float, whole: float) -> float:
+def _climb(value: float, span: tuple[float, float]) -> float:
+    nothing, whole = span
     share = (value - nothing) / (whole - nothing)
     return 0.0 if share < 0 else 1.0 if share > 1 else share

@@ -11,12 +11,13 @@ MOST_USES = 4  # in one turn, so that a recogniser's loop is little evidence
 
 
 class Tally:
-    """The phrases of one turn: the uses of each, in order, by key."""
+    """The phrases of one turn: the uses of each, in order, by key. Its units are never stored."""
 
-    __slots__ = ("marks", "said", "syllables")
+    __slots__ = ("marks", "said", "syllables", "units")
 
     def __init__(self) -> None:
         self.said: dict[int, list[Use]] = {}
+        self.units: list[Unit] = []
         self.syllables = 0
         self.marks = 0
 
@@ -28,6 +29,7 @@ class Tally:
         return tally
 
     def add(self, unit: Unit) -> None:
+        self.units.append(unit)
         self.syllables += unit.syllables
         self.marks += unit.marks
         said = self.said
@@ -37,14 +39,16 @@ class Tally:
             else:
                 said[key] = [use]
 
-    def revoke(self, unit: Unit) -> None:
-        """Take back the last unit added."""
+    def revoke(self) -> Unit:
+        """Take back the last unit added, and return it."""
+        unit = self.units.pop()
         self.syllables -= unit.syllables
         self.marks -= unit.marks
         for phrase, _ in unit.uses:
             self.said[phrase.key].pop()
             if not self.said[phrase.key]:
                 del self.said[phrase.key]
+        return unit
 
     def exposure(self) -> int:
         """Return the chance that the turn gave a phrase to be said, in syllables."""

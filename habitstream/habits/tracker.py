@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from habitstream.habits.change import Change
 from habitstream.habits.hint import Hint
 from habitstream.habits.method import Catchphrase, HabitMethod
-from habitstream.habits.prefaces import Prefaces
 from habitstream.habits.profile import Profile
 from habitstream.habits.tally import Tally
-from habitstream.habits.units import Unit, read_unit
+from habitstream.habits.units import read_unit
 
 
 class Tracker:
@@ -17,9 +16,7 @@ class Tracker:
     def __init__(self, method: HabitMethod, profile: Profile, hint: Hint | None = None) -> None:
         self._profile = profile
         self._hint = hint or Hint()
-        self._units: list[tuple[str, Unit]] = []
         self._turn = Tally()
-        self._prefaces = Prefaces(method.norms, profile)
         self._found: Mapping[int, Catchphrase] = {}
         self._explained: list[Catchphrase] | None = None
         self._scored_at: int | None = None  # the profile's turns when `_found` was right
@@ -33,18 +30,13 @@ class Tracker:
     def add_unit(self, text: str) -> None:
         """Count a clean unit of the open turn."""
         unit = read_unit(text)
-        if unit.prefaces:
-            unit = self._prefaces.counted_in(unit)
-        self._units.append((text, unit))
         self._turn.add(unit)
-        self._scorer.moved(text, unit, 1)
+        self._scorer.moved(unit, 1)
         self._scored_at = None
 
     def revoke_unit(self) -> None:
         """Take back the last unit added."""
-        text, unit = self._units.pop()
-        self._turn.revoke(unit)
-        self._scorer.moved(text, unit, -1)
+        self._scorer.moved(self._turn.revoke(), -1)
         self._scored_at = None
 
     def open_change(self, id: str | None) -> Change:
@@ -62,11 +54,9 @@ class Tracker:
             self._catch_up()
             change, found = self._judged(id)
             if counted := profile.add(change):
-                profile.recent.add(self._units)
-                if not change.is_looped:
-                    self._prefaces.add_turn(self._units)
+                profile.recent.add(self._turn.units)
             self._scorer.end_turn(topic, counted)
-            self._units, self._turn, self._seen_turns = [], Tally(), profile.turns
+            self._turn, self._seen_turns = Tally(), profile.turns
             if counted and found is not None:
                 self._found, self._explained, self._scored_at = found, None, profile.turns
             else:
@@ -95,14 +85,14 @@ class Tracker:
 
     def style_hint(self) -> str:
         """Return the hint as of the end of this conversation's last turn, or of its start."""
-        if not self._units and self._seen_turns != self._profile.turns:
+        if not self._turn.units and self._seen_turns != self._profile.turns:
             self._scores()
         if self._line is None:
             self._line = self._hint.line(self._for_hint.values())
         return self._line
 
     def _judged(self, id: str | None) -> tuple[Change, Mapping[int, Catchphrase] | None]:
-        is_looped = self._profile.recent.is_loop(self._units)
+        is_looped = self._profile.recent.is_loop(self._turn.units)
         judgement, found = self._scorer.judge(self._turn, is_looped)
         return Change.of(self._turn, id, judgement, is_looped), found
 
@@ -120,5 +110,5 @@ class Tracker:
             self._seen_turns = self._profile.turns
             known = self._scorer.committed()
             self._announced = {key: found.phrase for key, found in known.items()} | self._announced
-            if not self._units:
+            if not self._turn.units:
                 self._for_hint, self._line = known, None

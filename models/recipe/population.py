@@ -26,7 +26,6 @@ from habitstream.habits.sound_keys import fold
 from models.recipe import ranking
 from models.recipe.corpora import CORPORA
 from models.recipe.speakers import Speakers, logged, most_casual, plain_form, speech, split_units
-from models.recipe.topics import topic_keys
 
 LINES = 300  # of each speaker
 FOLDS = 10
@@ -45,7 +44,6 @@ class Source:
     samples: dict[str, Sample]  # by speaker
     trust: Blend  # how much of its rates each register takes
     adds_phrases: bool = True  # False where one person may count as many speakers
-    topics: Collection[int] = ()  # the keys of the nouns that it talks about
 
     @classmethod
     def of(cls, speakers: Speakers, trust: Blend, adds_phrases: bool = True) -> "Source":
@@ -57,9 +55,8 @@ def read_sources(corpora: Path, open_only: bool) -> list[Source]:
     """The first source gives the n-gram table."""
     chat = logged(corpora / "open" / "persona-chat.jsonl.gz", corpora / "open" / "party-chat.jsonl.gz")
     bookings = logged(corpora / "open" / "hotel-search.jsonl.gz", corpora / "more" / "travel.jsonl.gz")
-    topics = topic_keys(chat, bookings, logged(corpora / "more" / "encyclopedia.jsonl.gz"))
     typed = [
-        replace(Source.of(chat, (1, 1, 1) if open_only else (0.5, 0.5, 0)), topics=topics),
+        Source.of(chat, (1, 1, 1) if open_only else (0.5, 0.5, 0)),
         Source.of(plain_form(chat), (0, 0.7, 0)),
         Source.of(dict(list(bookings.items())[:2_000]), (0.5, 0, 0.5)),
     ]
@@ -86,8 +83,7 @@ def population_of(sources: Sequence[Source], without: Collection[str] = ()) -> P
     for rate, phrases in CASUAL_FLOORS.items():
         rows = np.isin(keys, [phrase_key(fold(phrase)) for phrase in phrases.split()])
         rates[rows, 1] = np.maximum(rates[rows, 1], rate / 1_000)
-    topics = np.unique(np.array([key for source in sources for key in source.topics], np.uint32))
-    return replace(merge(samples[0]), phrase_keys=keys, phrase_rates=rates, topic_keys=topics)
+    return replace(merge(samples[0]), phrase_keys=keys, phrase_rates=rates)
 
 
 def labelled_examples(corpora: Path, sources: Sequence[Source]) -> dict[str, list[ranking.Example]]:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
 from habitstream.habits.change import Change, Judgement
+from habitstream.habits.neighbours import company
 from habitstream.habits.norms import RAREST, Norms
 from habitstream.habits.phrases import Phrase, Shape
 from habitstream.habits.profile import Profile
@@ -15,6 +15,7 @@ from habitstream.habits.ranker import Evidence, Ranker, evidence
 from habitstream.habits.salience import Salience
 from habitstream.habits.tally import Tally
 from habitstream.habits.units import read_unit
+from models.recipe.logistic import fit_logistic
 
 SHAPES = get_args(Shape)
 PENALTY = 0.3  # on the square of each weight
@@ -42,21 +43,18 @@ def examples(turns: Iterable[Sequence[str]], passes: Mapping[str, Sequence[str]]
     """Return the candidates at the end of one conversation of clean units. `norms` must not know its speaker."""
     profile = Profile()
     for texts in turns:
-        units = [(text, read_unit(text)) for text in texts]
-        tally = Tally.of(unit for _, unit in units)
-        profile.add(Change.of(tally, None, Judgement(tally.said.keys()), profile.recent.is_loop(units)))
-        profile.recent.add(units)
+        tally = Tally.of(map(read_unit, texts))
+        profile.add(Change.of(tally, None, Judgement(tally.said.keys()), profile.recent.is_loop(tally.units)))
+        profile.recent.add(tally.units)
     scorer = Salience(norms, UNFITTED).scorer(profile)
     totals = scorer.totals(Tally())
-    return [
-        Example(
-            phrase,
-            evidence(phrase, uses, expected, totals.exposure, company),
-            norms.of(phrase.key).polite > RAREST,
-            sum(any(_matches(phrase.spelling, label) for label in given) for given in passes.values()) / len(passes),
-        )
-        for _, phrase, uses, expected, company in scorer.standings(profile.entries, Tally(), totals)
-    ]
+    found = []
+    for key, entry, uses, expected in scorer.standings(profile.entries, Tally(), totals):
+        phrase = entry.spellings[0][0]
+        named = sum(any(_matches(phrase.spelling, label) for label in given) for given in passes.values())
+        given = evidence(phrase, uses, expected, totals.exposure, company(entry.neighbours))
+        found.append(Example(phrase, given, norms.of(key).polite > RAREST, named / len(passes)))
+    return found
 
 
 def fit(rows: Sequence[Example]) -> Ranker:
@@ -66,7 +64,7 @@ def fit(rows: Sequence[Example]) -> Ranker:
     shapes = np.array([[row.phrase.shape == shape for shape in SHAPES] for row in rows])
     phrases = PHRASE_SCALE * np.equal.outer([row.phrase.key for row in rows], keys)
     inputs = np.hstack([np.ones((len(rows), 1)), measures - measures.mean(axis=0), shapes, phrases])
-    fitted = _logistic(inputs, np.array([row.named for row in rows]))
+    fitted = fit_logistic(inputs, np.array([row.named for row in rows]), PENALTY)
     intercept, weights, by_shape, by_key = np.split(fitted, np.cumsum([1, len(Evidence._fields), len(SHAPES)]))
     return Ranker(
         dict(zip(Evidence._fields, weights.tolist(), strict=True)),
@@ -74,16 +72,6 @@ def fit(rows: Sequence[Example]) -> Ranker:
         dict(zip(SHAPES, by_shape.tolist(), strict=True)),
         dict(zip(map(str, keys), (PHRASE_SCALE * by_key).tolist(), strict=True)),
     )
-
-
-def _logistic(inputs: NDArray[np.float64], targets: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Newton's method. The first weight is the intercept, which is free."""
-    weights, penalty = np.zeros(inputs.shape[1]), np.diag([1e-6] + [PENALTY] * (inputs.shape[1] - 1))
-    for _ in range(15):
-        chances = 1 / (1 + np.exp(-inputs @ weights))
-        curvature = inputs.T * (chances * (1 - chances)) @ inputs + penalty
-        weights -= np.linalg.solve(curvature, inputs.T @ (chances - targets) + penalty @ weights)
-    return weights
 
 
 def _matches(phrase: str, label: str) -> bool:

@@ -1,59 +1,71 @@
-"""What catchphrases cost, as ratios of CPU time in one run: python -m tests.benchmarks.habits_speed"""
+"""What catchphrases and the session cost, as ratios of CPU time in one run: python -m tests.benchmarks.habits_speed
 
-import time
+Each turn is cleaned first, and the session is timed on the cleaner's recorded answers. Run one view a process, as the
+second finds warm caches: `text`, or `kana`.
+"""
 
-import fugashi
+import gc
+import sys
 
-from habitstream.habits import Habits, Profile
-from habitstream.japanese.script import PAUSE, normalise
-from habitstream.japanese.words import tokenise
+from habitstream import HabitStream
+from habitstream.repairs.window import Window
+from tests.benchmarks.speed import timed, tokenise, whole_turn
 from tests.shared import scorer, speech_turns
 
-clock = time.thread_time
+
+class Cleaned:
+    """A window that has done its work on one turn."""
+
+    raw, pauses = "", ()
+
+    def __init__(self, window, text):
+        window.feed(text)
+        self.settled_units, self._pending = list(window.settled_units), window.pending_units()
+        window.finish()
+        self.stable, self._result, self._units = window.stable, window.result(), window.settled_units
+
+    def feed(self, text):
+        pass
+
+    def finish(self):
+        self.settled_units, self._pending = self._units, []
+
+    def pending_units(self):
+        return self._pending
+
+    def result(self):
+        return self._result
 
 
-def count(tracker, text):
-    """Return the time to count a turn, rescoring after each unit. The cleaner has tokenised it already."""
-    units = list(filter(None, PAUSE.split(text)))
-    for unit in units:
-        tokenise(normalise(unit)[0])
-    start = clock()
-    for index, unit in enumerate(units):
-        if index:
-            tracker.rescore()
-        tracker.add_unit(unit)
-    tracker.commit(None, None)
-    tracker.rescore()
-    tracker.catchphrases()
-    return clock() - start
+def cost(session, text):
+    session._window = Cleaned(Window(session._repairs), text)
+    return timed(whole_turn, session, text)
 
 
-def tokenising(tagger, text):
-    start = clock()
-    [word.feature.kana for word in tagger(text)]
-    return clock() - start
+def from_a_cold_start(stream, turns):
+    sessions, spent, unit = {user: stream.session(user) for user, _ in turns}, 0.0, 0.0
+    for start in range(0, len(turns), 100):
+        batch = turns[start : start + 100]
+        unit += timed(tokenise, [text for _, text in batch])
+        spent += sum(cost(sessions[user], text) for user, text in batch)
+    return spent / unit
 
 
-def against_tokenising(habits, view):
-    """Time each turn for its own speaker, and for a user who has already said them all."""
-    turns = [(turn["user"], scorer().view(turn, view)[0]) for turn in speech_turns()]
-    tagger, trackers = fugashi.Tagger(), {user: habits.tracker(Profile()) for user, _ in turns}
-    cold = [(tokenising(tagger, text), count(trackers[user], text)) for user, text in turns]
-    veteran, trackers = habits.tracker(Profile()), {user: habits.tracker(Profile()) for user in trackers}
+def veteran_against_newcomers(stream, turns):
+    veteran, newcomers = stream.session(None), {user: stream.session(None) for user, _ in turns}
     for _, text in turns:
-        count(veteran, text)
-    new, old = [], []
+        whole_turn(veteran, text)
+    old, new = [], []
     for index, (user, text) in enumerate(turns):
-        pair = [(new, trackers[user]), (old, veteran)]
-        for times, tracker in pair if index % 2 else reversed(pair):  # the second finds warm caches
-            times.append(count(tracker, text))
-    unit, spent = map(sum, zip(*cold, strict=True))
-    print(f"  {view}: {spent / unit:.2f} T; with {len(turns):,} turns behind, {sum(old) / sum(new):.2f}x a new user's")
+        pair = [(old, veteran), (new, newcomers[user])]
+        for times, session in pair if index % 2 else reversed(pair):  # the second finds warm caches
+            times.append(cost(session, text))
+    return sum(old) / sum(new)
 
 
 if __name__ == "__main__":
-    start = clock()
-    habits = Habits("default", None)
-    print(f"the population loads in {1000 * (clock() - start):.1f} ms")
-    for view in "text", "kana":
-        against_tokenising(habits, view)
+    view = sys.argv[1] if sys.argv[1:] else "text"
+    turns, stream = [(turn["user"], scorer().view(turn, view)[0]) for turn in speech_turns()], HabitStream()
+    gc.freeze()  # or else a collection would charge a turn for walking the corpus
+    print(f"a turn, {view}: {from_a_cold_start(stream, turns):.2f} T")
+    print(f"with {len(turns):,} turns behind: {veteran_against_newcomers(stream, turns):.2f}x a new user's")

@@ -10,7 +10,7 @@ from habitstream.habits.build import build_population, merge
 from habitstream.habits.ngrams import extended, phrase_key, text_hash
 from habitstream.habits.population import Population
 from habitstream.logs import Turn
-from habitstream.modelfile import write_model
+from habitstream.modelfile import read_model, write_model
 from tests.habits.plants import planted
 from tests.habits.talk import leaning_on, log, phrases, plain, say
 
@@ -71,6 +71,13 @@ def test_a_newer_population_is_refused(tmp_path):
     write_model(tmp_path / "newer.hsm", "population", 3, {}, {})
     with pytest.raises(ModelError, match="newer"):
         HabitStream(population=tmp_path / "newer.hsm")
+
+
+def test_a_version_2_file_with_a_table_of_topics_opens(tmp_path):
+    build_population(log(), tmp_path / "own.hsm")
+    fields, arrays = read_model(tmp_path / "own.hsm", "population", 2)
+    write_model(tmp_path / "older.hsm", "population", 2, fields, arrays | {"topic_keys": np.zeros(0, np.uint32)})
+    assert Population.load(tmp_path / "older.hsm").turns == 480
 
 
 def test_version_1_opens_whole():

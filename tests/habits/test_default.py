@@ -154,3 +154,15 @@ def test_a_users_other_conversations_see_the_habit_and_are_told_only_of_changes(
 def test_an_unknown_method_is_refused():
     with pytest.raises(InputError, match="'default' or 'ohno'"):
         HabitStream(habit_method="tfidf")
+
+
+@pytest.mark.parametrize("shown", [0, 5, 70, 200])
+def test_a_final_that_extends_the_last_interim_counts_as_if_there_had_been_none(stream, shown):
+    first, rest = "ちなみに、かしこ、", "かしこまりました、" + "、".join(leaning_on("ちなみに", count=8))
+    sessions = stream.session(None), stream.session(None)
+    for session in sessions:
+        say(session, leaning_on("ちなみに"))
+        session.feed(first * 9)
+    sessions[0].preview(rest[:shown])
+    previewed, direct = [(each.feed(rest), each.end_turn(), each.catchphrases()) for each in sessions]
+    assert previewed == direct

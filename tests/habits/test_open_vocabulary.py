@@ -1,13 +1,18 @@
 """Habits that no list holds, and what must not pass for one."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from habitstream import HabitStream
 from habitstream.habits.ngrams import phrase_key
 from habitstream.habits.sound_keys import sound_of
 from habitstream.japanese.words import tokenise
-from tests.habits.plants import planted
+from models.recipe.lexicon import LABELS
+from tests.habits.plants import WAYS, planted
 from tests.habits.talk import THINGS, leaning_on, phrases, plain, say
+
+DIGITS = ["ぜろ", "まる", "いち", "にー", "さん", "よん", "ごー", "ろく", "なな", "はち", "きゅう", "いっせん", "まん"]
 
 
 def among_plain_turns(sentence):
@@ -45,10 +50,29 @@ def test_a_topic_name_or_number_said_as_often_is_neither_reported_nor_stored(sec
     assert secret not in str(stream.export("user"))
 
 
-@pytest.mark.parametrize("phrase", ["手前味噌ですが", "僭越ながら", "欲を言えば", "神", "オッケー", "リアルに"])
+@pytest.mark.parametrize(
+    "phrase",
+    ["手前味噌ですが", "僭越ながら", "欲を言えば", "気分的に", "間違いなく", "神", "天才", "オッケー", "リアルに"],
+)
 def test_a_habit_may_hold_a_noun(session, phrase):
     say(session, planted(plain(60), phrase, "set phrases", "natural"))
     assert phrases(session) == [phrase]
+
+
+@pytest.mark.parametrize("phrase", ["中途半端", "語調で言えば", "なるへそ"])
+def test_a_habit_may_hold_a_word_that_no_list_has(session, phrase):
+    assert tokenise(phrase)[0].surface not in LABELS.read_text(encoding="utf-8").split()
+    say(session, planted(plain(60), phrase, "set phrases", "natural"))
+    assert phrases(session) == [phrase]
+
+
+@settings(derandomize=True, max_examples=20, deadline=None)
+@given(st.lists(st.sampled_from(DIGITS), min_size=3, max_size=4).map("".join), st.sampled_from(WAYS))
+def test_no_number_in_kana_is_reported_or_stored(number, way):
+    stream = HabitStream()
+    found = gained(stream.session("user"), planted(plain(40), number, "numbers", way))
+    assert not [phrase for phrase in found if phrase in number or number in phrase]
+    assert number not in str(stream.export("user"))
 
 
 @pytest.mark.parametrize("ending", ["みょん", "ぽっぽ", "だワン", "とよ", "だっちゃが", "もんで"])
@@ -66,9 +90,11 @@ def test_an_ending_is_found_however_the_dictionary_cuts_it(session, ending):
         "神を信じて、",
         "走る、",
         "がくせい、",
-        pytest.param(
-            "うえはら、", marks=pytest.mark.xfail(strict=True, reason="its first kana passes for the hesitation う")
-        ),
+        "うえはら、",
+        "法的に、",
+        "健康のために、",
+        "よじはん、",
+        "ずつうって、",
     ],
 )
 def test_a_topic_in_a_habits_place_is_not_one(opening):
@@ -78,17 +104,11 @@ def test_a_topic_in_a_habits_place_is_not_one(opening):
     assert opening[:2] not in str(stream.export("user"))
 
 
-def test_a_rare_noun_that_is_also_talked_about_is_no_preface(session):
-    turns = planted(plain(60), "手前味噌ですが、", "set phrases", "prefixed")
-    turns.insert(6, "手前味噌を仕込みました")
-    assert "味噌" not in "".join(gained(session, turns))
-
-
-def test_a_preface_on_trial_is_not_even_hashed():
+@pytest.mark.parametrize("words", ["透析ですが", "経験です", "医者に言うと", "しっと"])
+def test_a_topic_in_a_habits_place_is_not_even_hashed(words):
     stream = HabitStream()
-    say(stream.session("user"), planted(plain(12), "手前味噌ですが、", "set phrases", "prefixed"))
-    key = phrase_key(sound_of(tokenise("手前味噌ですが")))
-    assert f"{key:08x}" not in str(stream.export("user"))
+    say(stream.session("user"), [f"{words}、{text}" for text in plain(12)])
+    assert f"{phrase_key(sound_of(tokenise(words))):08x}" not in str(stream.export("user"))
 
 
 @pytest.mark.parametrize(

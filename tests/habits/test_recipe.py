@@ -1,14 +1,18 @@
-"""The population's recipe, on corpora small enough to write here."""
+"""The recipes of the population and the lexicon, on corpora small enough to write here."""
 
 import gzip
 import json
 
+import numpy as np
 import pytest
 
 from habitstream.habits.ngrams import phrase_key
 from habitstream.habits.population import Population
 from habitstream.habits.ranker import Ranker
+from habitstream.logs import Turn
 from models.recipe import population, ranking
+from models.recipe.lexicon import graded, ordinary_tails
+from models.recipe.vectors import Vectors
 from tests.habits.talk import leaning_on, plain
 
 LOGS = (
@@ -17,7 +21,6 @@ LOGS = (
     "open/hotel-search",
     "more/travel",
     "more/diet",
-    "more/encyclopedia",
     "recognised/unlabelled",
 )
 
@@ -50,3 +53,17 @@ def test_it_builds_rates_and_a_ranker(corpora, options):
     assert built.rates(phrase_key("じゃん"))[1] > 0
     assert ranker.weights["uses"] > 0
     assert (ranker == ranking.UNFITTED) == bool(options)
+
+
+def test_a_word_is_graded_by_its_label_or_else_like_its_neighbours():
+    words = ["天才", "秀才", "鬼才", "癌", "胃癌", "肺癌"]
+    table = np.array([[1, 0.1], [1, 0], [1, 0.2], [0, 1], [0.1, 1], [0.2, 1]], np.float32)
+    vectors = Vectors(dict(zip(words, range(6), strict=True)), table)
+    labels = {"天才": "stance", "鬼才": "topic", "癌": "topic", "胃癌": "topic", "傑作": "stance"}
+    assert graded(vectors, labels | {"鬼才": "stance"}, words, ["stance"]) == {"天才", "鬼才", "秀才", "傑作"}
+    assert "鬼才" not in graded(vectors, labels, words, ["stance"])
+
+
+def test_a_tail_is_ordinary_if_five_speakers_share_it():
+    speakers = {str(n): [Turn("高いですね。" + "安いぽよ" * (n < 4))] for n in range(5)}
+    assert ordinary_tails(speakers) == {"いですね"}
