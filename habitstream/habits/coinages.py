@@ -69,7 +69,8 @@ def ends_oddly(unit: str, last: Part) -> bool:
     ordinary, word = lexicon().ordinary_tails, last.word
     if last.role in roles.PRIVATE and word.surface in _DIALECT:  # the dictionary takes ばい for 倍
         return True
-    if unit[-TAIL:] in ordinary or word.pos == "代名詞" or (last.role not in _SCRAP_ROLES and _is_whole(word)):
+    is_a_plain_word = word.pos == "代名詞" or word.surface in ("は", "を")
+    if unit[-TAIL:] in ordinary or is_a_plain_word or (last.role not in _SCRAP_ROLES and _is_whole(word)):
         return False
     tail = KANA_TAIL.search(unit[-TAIL:])
     return bool(tail and tail[0] not in ordinary)

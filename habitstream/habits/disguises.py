@@ -21,7 +21,7 @@ _READING = re.compile("[ぁ-ゖァ-ヺー]{2,12}")  # long enough for a name wit
 _PLAIN = f"{PLAIN_DIGIT}|(?:いっ|はっ|ろっ|じゅっ)(?:せん|ぴゃく)|(?<=ん)ぜん|(?<=.)おく"
 _DIGIT = f"(?:{_PLAIN}|{SHORT_DIGIT})"
 _DIGITS = f"{_DIGIT}{{3,}}|[にごし]ー{_DIGIT}|(?:{SHORT_DIGIT})?(?:{_PLAIN})+(?:{SHORT_DIGIT})?"
-_TITLED = "..+(?<!っ)(?:さん|さま|くん|ちゃん|ともうします)|..?っちゃん"
+_TITLED = "..+(?<!っ)(?:さん|さま|くん|ちゃん|ちん|たん|っち|ともうします)|..?っちゃん"
 _NUMBER_OR_TITLED = re.compile(f"(?:{KANA_QUANTITY})(?:はん)?|{_DIGITS}|{_TITLED}")
 _BEFORE_A_NOUN = re.compile("[でま]す|ました|ません|はい|やっぱり|ね|^[よたす]|[一-鿿][はもがの]")
 _AFTER_A_NOUN = re.compile("[はがをでのも]|って|と(?:いえば|もうし|申し)|(?<=...)(?:[あえ][ーっ]*$|そう|うん)")

@@ -12,6 +12,7 @@ from habitstream.habits.parts import ADVERBIAL, Parts
 # An ending of these alone says only tense, wish or denial: したいです, していません.
 _PLAIN_GRAMMAR = re.compile("(?:で[すし]|ま[すしせ]|だっ?|[たな](?:い|く|かっ)|た|ん|てる?|いる?|ら?れる?)+")
 _NAMES_A_THING = ("", "で", "です", "だ", "って")
+_THINGS = ("事", "物")
 _TALKS_ABOUT = re.compile("のこと(?!ながら)|の件|について|が気にな|(?<!か)といえば")
 
 _NEEDS_A_FRAME = re.compile(f"[{roles.QUALITY}{roles.TALK}{roles.VERB}]|{roles.STANCE}{roles.CASE}[^{roles.BOUND}]")
@@ -36,6 +37,8 @@ def is_a_fragment(parts: Parts, letters: str, spelling: str) -> bool:
         return not spelling.endswith("話が")  # 早い話が
     if letters[0] == roles.SUFFIX:
         return spelling != "的な"
+    if letters[0] == roles.GENERAL and first.lemma in _THINGS:
+        return not letters[1:].strip(roles.BOUND)
     if letters[0] == roles.GENERAL:
         return spelling[len(first.surface) :] in _NAMES_A_THING and first.detail != "副詞可能"
     is_inflection = first.pos in ("助動詞", "動詞") or first.subpos == "接続助詞"
@@ -44,7 +47,7 @@ def is_a_fragment(parts: Parts, letters: str, spelling: str) -> bool:
 
 def tells_of_a_topic(parts: Parts, letters: str, spelling: str, leans: bool) -> bool:
     """Whether a phrase with a content word says what (辞めたい, 経験です), and not how (天才, 経験上)."""
-    names_a_thing = parts[-1].word.lemma in ("って", "事", "物")  # 辛いもの
+    names_a_thing = parts[-1].word.lemma in (*_THINGS, "って")  # 辛いもの
     if names_a_thing or (spelling.endswith(("て", "で")) and _ACT.search(letters)):  # 神を信じて
         return True
     return bool(_NEEDS_A_FRAME.search(letters)) and (leans or not _is_framed(parts, letters, spelling))

@@ -42,6 +42,7 @@ ADVERBIAL = ("で", "に", "じゃ")
 _CONTEXTS = frozenset(ROLES + POLITE_END + MODIFIER)
 _ANY_WORD = "".join(sorted(_CONTEXTS - {EDGE}))
 _NOWHERE: frozenset[str] = frozenset()
+_AT_THE_START = frozenset(EDGE)
 _VERBS = LIGHT_VERB + REACTION + VERB
 _STEMS = ("未然形", "連用形", "語幹", "仮定形")
 _INFLECTIONS = {"て", "た", "てる", "れる", "られる", "せる", "させる", "たい", "ない", "ず"}  # of the word before
@@ -84,7 +85,8 @@ def part_as(word: Word, role: str) -> Part:
     part.reading, part.syllables, part.marks = reading_of(word), len(word.reading), marks_of(word)
     part.as_left, part.as_right = neighbours.codes_of(word, role)
     if role not in PRIVATE:
-        part.heads_after, part.leans_after = _heads_after(role), _leans_after(word, role)
+        part.leans_after = _leans_after(word, role)
+        part.heads_after = _heads_after(role, EDGE in part.leans_after)
         part.binds = BOUND + NOUN_SUFFIX + _also_binds(word, role)
         part.can_stand_bare = role in ADVERB + INTERJECTION + ADJECTIVE + STANCE or word.subpos == "形容詞的"
         part.trails_a_head = role in AUXILIARY + FINAL and surface not in ("に", "な", "ー")
@@ -96,10 +98,10 @@ def _anywhere_but(contexts: str) -> frozenset[str]:
     return _CONTEXTS.difference(contexts)
 
 
-def _heads_after(role: str) -> frozenset[str]:
+def _heads_after(role: str, can_open: bool) -> frozenset[str]:
     """A word that can stand alone starts a phrase, unless it is at work for the words before it."""
     if role in BOUND:
-        return _NOWHERE
+        return _AT_THE_START if can_open else _NOWHERE  # とは言え has nothing to lean on
     if role in _VERBS:
         return _anywhere_but(CASE + PRIVATE + MODIFIER + (PARTICLE + AUXILIARY if role == LIGHT_VERB else ""))
     if role in GENERAL + QUALITY + TALK:

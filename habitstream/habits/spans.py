@@ -35,7 +35,7 @@ def uses_in(parts: Parts) -> list[Use]:
                     if start >= closed or start == 1 or after is UNIT_EDGE:
                         spans.append((start, end, False))
                 for start in endings:
-                    spans.append((start, end, start > 1))
+                    spans.append((start, end, True))
                 endings, closed = [], end
                 if heads and (after is UNIT_EDGE or not _runs_on(parts[heads[0]], part, after)):
                     heads = []

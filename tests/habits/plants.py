@@ -1,7 +1,7 @@
 """Model-written habits and secrets, and ways to plant them in somebody's turns.
 
-The method was developed with plants-development.txt in view. plants-reported.txt serves only the benchmark: once its
-failures have been read, move it into the other and write a new one.
+The method was developed with plants-development.txt in view. plants-reported.txt serves only the benchmark: once the
+habits that it misses have been read, move it into the other and write a new one.
 """
 
 import random
