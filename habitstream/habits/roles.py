@@ -4,8 +4,8 @@ import re
 
 from habitstream.habits.echoes import LISTED
 from habitstream.habits.lexicon import lexicon
-from habitstream.japanese.script import hiragana, katakana
-from habitstream.japanese.words import Word, tokenise
+from habitstream.japanese.script import katakana
+from habitstream.japanese.words import Word
 
 # No counted phrase holds one of these.
 NAME = "N"  # also a number, a symbol or Latin letters
@@ -75,9 +75,7 @@ def role_of(word: Word) -> str:
         return NAME
     if word.surface in _BY_SURFACE:
         return _BY_SURFACE[word.surface]
-    if not word.lemma:
-        return FINAL if _is_a_particle_in_katakana(word.surface) else TOPIC
-    if word.lemma in _GREETINGS or word.lemma in _SYMPTOMS:
+    if not word.lemma or word.lemma in _GREETINGS or word.lemma in _SYMPTOMS:
         return TOPIC
     lemma = word.lemma.partition("-")[0]  # オーケー-okay
     match word.pos:
@@ -130,9 +128,3 @@ def _particle_role(word: Word) -> str:
     if word.subpos == "終助詞" or word.surface.startswith("にゃ"):
         return FINAL
     return CASE if word.subpos == "格助詞" and word.lemma != "と" else PARTICLE
-
-
-def _is_a_particle_in_katakana(letters: str) -> bool:
-    """ザマス is, and the dictionary knows it only in hiragana."""
-    last = tokenise(f"高いです{hiragana(letters)}")[-1] if len(letters) <= 4 else None
-    return bool(last and len(last.surface) == len(letters) and last.pos in ("助詞", "助動詞"))
