@@ -10,12 +10,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 
 from habitstream import HabitStream
 from habitstream.logs import read_logs
 from tests.shared import SHARED
 
 COMMAND = [sys.executable, "-m", "habitstream"]
+REPAIR = "はい、かしこ、かしこまりました\n"
 BARE_START = [sys.executable, "-c", "import numpy, fugashi; fugashi.Tagger()"]
 
 
@@ -31,14 +33,14 @@ def api_seconds(turns, *, habits):
     return time.process_time() - began
 
 
-def command_seconds(command, text=""):
+def command_seconds(command, text="", **variables):
     """Return the processor time of all of a command's processes, and the time on the clock."""
 
     def used():
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
     began, before = time.perf_counter(), used()
-    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", **variables}
     subprocess.run(command, input=text.encode(), stdout=subprocess.DEVNULL, env=environment, check=True)
     return used() - before, time.perf_counter() - began
 
@@ -62,12 +64,16 @@ def main(log=SHARED / "corpora" / "open" / "party-chat.jsonl.gz"):
         ]:
             ratio = command_seconds([*COMMAND, *arguments])[0] / plain
             print(json.dumps({"command": name, "processor / one pass of the API": round(ratio, 2)}))
-    starts = [
-        (command_seconds([*COMMAND, "clean"], "はい、かしこ、かしこまりました\n")[0], command_seconds(BARE_START)[0])
-        for _ in range(7)
-    ]
+    print(json.dumps({"command": "clean, one line", "processor / bare start": round(start_ratio(), 2)}))
+
+
+def start_ratio():
+    """Both start from compiled modules, as they do once installed."""
+    with tempfile.TemporaryDirectory() as folder:
+        start = partial(command_seconds, PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=folder)
+        starts = [(start([*COMMAND, "clean"], REPAIR)[0], start(BARE_START)[0]) for _ in range(8)]
     ours, bare = map(min, zip(*starts, strict=True))
-    print(json.dumps({"command": "clean, one line", "processor / bare start": round(ours / bare, 2)}))
+    return ours / bare
 
 
 if __name__ == "__main__":
