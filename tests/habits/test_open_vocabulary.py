@@ -196,3 +196,17 @@ def test_what_casual_speakers_all_say_is_a_habit_only_for_a_polite_one(stream):
 def test_a_formal_speaker_is_compared_with_formal_ones(stream):
     [formal], [polite] = found_in(stream, FORMAL, "{}は高いというふうに思います", every=8)
     assert formal.population_rate > 5 * polite.population_rate
+
+
+@pytest.mark.xfail(strict=True, reason="a word that the lexicon takes for a stance counts, whatever else is said of it")
+def test_a_rare_noun_that_is_also_talked_about_is_no_preface(session):
+    turns = planted(plain(60), "手前味噌ですが、", "set phrases", "prefixed")
+    turns.insert(6, "手前味噌を仕込みました")
+    assert "味噌" not in "".join(gained(session, turns))
+
+
+@pytest.mark.xfail(strict=True, reason="a word that the lexicon takes for a stance is hashed from its first use")
+def test_a_preface_said_a_few_times_is_not_even_hashed():
+    stream = HabitStream()
+    say(stream.session("user"), planted(plain(12), "手前味噌ですが、", "set phrases", "prefixed"))
+    assert f"{phrase_key(sound_of(tokenise('手前味噌ですが'))):08x}" not in str(stream.export("user"))
