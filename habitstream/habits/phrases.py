@@ -8,7 +8,7 @@ from typing import Literal
 from habitstream.habits import roles
 from habitstream.habits.manner import is_a_fragment, tells_of_a_topic
 from habitstream.habits.ngrams import phrase_key
-from habitstream.habits.parts import Parts
+from habitstream.habits.parts import Part, Parts
 from habitstream.habits.sound_keys import fold
 from habitstream.japanese.script import SMALL_KANA, is_kanji
 
@@ -59,8 +59,8 @@ _BY_FIRST_ROLE: dict[str, Shape] = {
 }
 
 
-@lru_cache(maxsize=1 << 15)
-def phrase_of(parts: Parts, leans: bool) -> Phrase | None:
+@lru_cache(maxsize=1 << 15)  # with the parts spread, an entry gives the garbage collector one tuple, not two
+def phrase_of(leans: bool, *parts: Part) -> Phrase | None:
     """Return the phrase of these words, if it is worth counting. An ending `leans` on the word before it."""
     letters = spelling = reading = ""
     for part in parts:

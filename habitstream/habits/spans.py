@@ -46,7 +46,7 @@ def uses_in(parts: Parts) -> list[Use]:
     return [
         (phrase, parts[start - 1].as_left + parts[end].as_right)
         for start, end, leans in spans
-        if end - start <= MAX_WORDS and (phrase := phrase_of(parts[start:end], leans))
+        if end - start <= MAX_WORDS and (phrase := phrase_of(leans, *parts[start:end]))
     ]
 
 
