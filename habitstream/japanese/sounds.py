@@ -5,16 +5,16 @@ from itertools import takewhile
 from operator import eq
 
 from habitstream.japanese.script import KANJI, hiragana
-from habitstream.japanese.words import Word
 
 _ONE_SOUND = str.maketrans("をづぢゐゑ", "おずじいえ")
+_FOLDED = {code: hiragana(chr(code)).translate(_ONE_SOUND) for code in range(ord("ぁ"), ord("ー") + 1)}
 _TWO_SPELLINGS = ("はわ", "へえ", "うお", *(vowel + "ー" for vowel in "あいうえおぁぃぅぇぉ"))
 ALIKE = {pair for spellings in _TWO_SPELLINGS for pair in (spellings, spellings[::-1])}
 
 
 def fold(text: str) -> str:
     """Return the text in hiragana, with one letter for each sound. Its length stays."""
-    return hiragana(text).translate(_ONE_SOUND)
+    return text.translate(_FOLDED)
 
 
 def same_start(first: Iterable[object], second: Iterable[object]) -> int:
@@ -34,10 +34,9 @@ def common_start(first: str, second: str) -> int:
     return length
 
 
-def sounds_by_letter(word: Word) -> list[str]:
-    """Share a word's folded reading among its letters: お酒 gives お and さけ, 新宿 gives しんじゅく and nothing."""
-    letters, reading = fold(word.surface), fold(word.reading)
-    if not KANJI.search(letters) or letters == reading:
+def sounds_by_letter(letters: str, reading: str) -> list[str]:
+    """Share a word's reading among its folded letters: お酒 gives お and さけ, 新宿 gives しんじゅく and nothing."""
+    if not KANJI.search(letters) or letters == (reading := fold(reading)):
         return list(letters)
     head = common_start(letters, reading)
     tail = common_start(letters[:head:-1], reading[:head:-1])

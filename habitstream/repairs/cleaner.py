@@ -10,9 +10,9 @@ from habitstream.japanese.script import PAUSE_MARKS, UNIT_BREAK
 from habitstream.repairs.fillers import find_fillers
 from habitstream.repairs.guards import guarded
 from habitstream.repairs.guards.protected import ProtectedWords
-from habitstream.repairs.learned import Learned
+from habitstream.repairs.learned import Learned, Notes
 from habitstream.repairs.learned.model import bundled_model
-from habitstream.repairs.method import Cut, Notes, RepairMethod
+from habitstream.repairs.method import Cut, RepairMethod, most_confident
 from habitstream.repairs.recogniser_loops import LOOP_CONFIDENCE, find_loop
 
 _PAUSE_OR_SPACE = re.compile(f"[{PAUSE_MARKS}{UNIT_BREAK}\\s]*")
@@ -85,7 +85,8 @@ class Cleaner:
             cuts = self.method.cuts(text, first, last, self.caution)
         if not cuts:
             return []
-        return [_with_its_pause(text, cut) for cut in self.protected.spare(text, list(guarded(text, cuts)))]
+        chosen = most_confident(guarded(text, cuts))
+        return [_with_its_pause(text, cut) for cut in self.protected.spare(text, chosen)]
 
 
 def _with_its_pause(text: str, cut: Cut) -> Cut:

@@ -12,7 +12,7 @@ from habitstream.repairs.passage import Passage
 
 _SIGHT = 12  # characters before the first possible filler
 _LONGEST = 12
-_LEANING, _LEANING_IN_KANA = 0.3, -0.6  # log-odds. In kana alone, many more words fit the pattern
+_LEANING_IN_KANA = -1.3  # log-odds. In kana alone, many more words fit the pattern
 _ONSET = re.compile("[あいうえそとまん]")
 _HESITATIONS = re.compile(HESITATION)
 _ANSWER = re.compile(YES_OR_NO)
@@ -25,7 +25,7 @@ def find_fillers(network: Network, text: str, first: int, last: int) -> list[Cut
     position, last = passage.index(first - skipped), passage.index(last - skipped)
     if not _ONSET.search(passage.folded, position, last):
         return []
-    leaning = _LEANING if KANJI.search(passage.folded) else _LEANING_IN_KANA
+    leaning = 0 if KANJI.search(passage.folded) else _LEANING_IN_KANA
     log_odds, cuts = [value + leaning for value in network.hesitation_log_odds(passage)], []
     while position < last:
         end = _likeliest_end(passage.folded, position, log_odds) if log_odds[position] > 0 else None

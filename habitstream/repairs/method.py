@@ -1,8 +1,7 @@
 """What a repair method is."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from habitstream.update import Kind
 
@@ -23,7 +22,10 @@ class RepairMethod(Protocol):
     caution: float  # used unless the user sets another
 
     def cuts(self, text: str, first: int, last: int, caution: float) -> list[Cut]:
-        """Return the cuts that start in `first:last` with a confidence above `caution`, in order and apart."""
+        """Return the cuts that start in `first:last` with a confidence above `caution`, in order.
+
+        Of those that overlap, the most confident one that the guards allow is made.
+        """
 
 
 def most_confident(cuts: Iterable[Cut]) -> list[Cut]:
@@ -33,10 +35,3 @@ def most_confident(cuts: Iterable[Cut]) -> list[Cut]:
         if cut.start < cut.end and all(cut.end <= other.start or cut.start >= other.end for other in chosen):
             chosen.append(cut)
     return sorted(chosen)
-
-
-@dataclass(slots=True)
-class Notes:
-    """What the default method found when it last read a window. It saves work, and never changes a result."""
-
-    last: Any = None

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from habitstream.japanese.script import PAUSE, UNIT_BREAK
 from habitstream.repairs.cleaner import Cleaner
-from habitstream.repairs.method import Cut, Notes
+from habitstream.repairs.learned import Notes
+from habitstream.repairs.method import Cut
 from habitstream.update import Removal
 
 WINDOW = 64  # undecided characters at which a checkpoint falls

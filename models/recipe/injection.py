@@ -4,12 +4,13 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from habitstream.japanese.script import MORA, is_kanji, katakana
 from habitstream.japanese.words import Word
 from models.recipe.dictionary import entries
 from models.recipe.labels import Piece
-from models.recipe.phrases import PAUSE, PRONOUNCED, Phrase, word_piece
+from models.recipe.phrases import PAUSE, PRONOUNCED, Phrase, tag_of, word_piece
 
 _FILLERS = {
     "えー": 14, "あのー": 10, "あの": 10, "まー": 7, "ま": 7, "あ": 8, "あー": 7, "うーん": 7,
@@ -23,6 +24,8 @@ _MORA = re.compile(MORA)
 _MORAE = "あいうえおかきくけこさしすせそたちつてとなにのはまみもよらりるれんがじでどばっー"
 _PARTICLES = ("は", "が", "を", "の", "に", "で", "も", "と", "とか", "って")
 _JOINERS = ("と", "とか", "とか", "や", "か", "も", "だったり", "じゃなくて")
+_COMPOUND_TAGS = (tag_of("名詞", first=False), tag_of("接尾辞", first=False))
+_NOUN_TAGS = (tag_of("名詞", first=True), tag_of("名詞", first=False))
 
 
 class Speaker:
@@ -80,7 +83,7 @@ class Speaker:
                 pieces = pieces[:-1]
             if noun and chance() < 0.035:
                 other = choice(self._nouns_by_edge.get(choice((head.surface[0], head.surface[-1], ""))) or [head])
-                compound = [piece for piece in pieces[1:3] if piece.tag in (3, 23)]  # nouns and suffixes
+                compound = [piece for piece in pieces[1:3] if piece.tag in _COMPOUND_TAGS]
                 joiner = choice(_JOINERS) if other is not head else "と"
                 parallel = Phrase(
                     (word_piece(other, True), *compound, Piece(joiner, joiner)), other, "、" * (chance() < 0.3)
@@ -152,13 +155,26 @@ class Speaker:
             said, pause_rate = [self._fragment(ahead[0].pieces, "repair")], 0.35
         elif shape < 0.52:
             said, pause_rate = [self.slip(ahead[0].pieces)], 0.4
+        elif shape < 0.6 and (shorter := self._without_a_word(ahead)):
+            said, pause_rate = shorter, 0.55
         else:
             said, pause_rate = self._whole_words(ahead), 0.62
         return [Piece(p.written, p.kana, "repair", self._repairs, p.tag) for p in said] + self._gap(pause_rate)
 
+    def _without_a_word(self, ahead: list[Phrase]) -> list[Piece]:
+        """Return the start of the unit, less what the speaker goes back to add: 会場の for 試験会場の."""
+        first, *others = _unit(ahead)
+        nouns = len(list(takewhile(lambda piece: piece.tag in _NOUN_TAGS, first.pieces)))
+        if 1 < nouns < len(first.pieces):
+            forgotten = self._random.choice((0, nouns - 1))
+            return [piece for place, piece in enumerate(first.pieces) if place != forgotten]
+        if len(others) < 2:
+            return []
+        return [*first.pieces, *others[1].pieces[: self._random.randint(1, 3)]]
+
     def _whole_words(self, ahead: list[Phrase]) -> list[Piece]:
         chance, choice = self._random.random, self._random.choice
-        unit = ahead[: next((n for n, phrase in enumerate(ahead, 1) if phrase.mark), len(ahead))]
+        unit = _unit(ahead)
         if len(unit) > 1 and chance() < 0.33:  # words are put in before the restart
             unit = unit[self._random.randint(1, min(2, len(unit) - 1)) :]
         *whole, last = unit[: self._random.choices((1, 2, 3), (78, 18, 4))[0]]
@@ -173,3 +189,7 @@ class Speaker:
             return [*said, last.pieces[0], Piece(particle, PRONOUNCED.get(particle, particle))]
         length = len(last.pieces) if chance() < 0.3 else self._random.randint(1, min(len(last.pieces), 3))
         return said + list(last.pieces[:length])
+
+
+def _unit(ahead: list[Phrase]) -> list[Phrase]:
+    return ahead[: next((n for n, phrase in enumerate(ahead, 1) if phrase.mark), len(ahead))]

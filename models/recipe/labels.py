@@ -17,6 +17,7 @@ Fillers = Literal["marked", "spoken", "typed"]
 _KINDS = {"": FLUENT, "repair": REPAIR, "filler": FILLER, "pause": FILLER, "fragment": FREE, "optional": FREE}
 _ANSWER = re.compile(YES_OR_NO)
 _HESITATION = re.compile(f"(?:{HESITATION})+")
+_STUTTER = re.compile("(.)(?:、?\\1){2,}")
 _REACTION = re.compile("うんうん|あっ|えっ$|おー")
 _UNMARKED = {
     "spoken": re.compile(f"{PLAIN_HESITATION}|[あそ]の[うお]?|まあ|(?<![ぁ-ゖ])[あえまん](?![ぁ-ゖ])"),
@@ -79,8 +80,10 @@ def judge(turn: Labelled, start: int, end: int) -> int:
             touched = set(inside) - {0}
             if touched and all(inside.count(repair) == turn.repairs.count(repair) for repair in touched):
                 return RIGHT
-            # Without a pause, no listener could tell the filler あ from the first mora of あまり.
-            if not touched and (FREE in kinds or (end - start == 1 and text[start] != "、")):
+            # No listener could tell the filler あ from a stutter in ああまり, or in あ、あ、あまり.
+            lone_letter = end - start == 1 and text[start] != "、"
+            stutter = _STUTTER.fullmatch(text, start, end + 1) and turn.kinds[end : end + 1] == [FLUENT]
+            if not touched and (FREE in kinds or lone_letter or stutter):
                 verdict = EITHER
         if end == len(text) or text[start] != text[end]:
             return verdict

@@ -8,10 +8,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from habitstream.repairs.learned.description import AHEAD, BEHIND, MEASURE_VALUES, Anchors
+from habitstream.repairs.learned.description import BEHIND, MEASURE_VALUES, Anchors
 from habitstream.repairs.learned.letter_rows import TABLE_ROWS, with_ngrams
-from habitstream.repairs.learned.network import ANCHORS, CONTEXT_LAYERS, DILATIONS, MEASURES, VIEWS, WIDTH
-from models.recipe.examples import BLANK, GAP, Array, Examples
+from habitstream.repairs.learned.network import ANCHORS, DILATIONS, MEASURES, VIEWS, WIDTH
+from models.recipe.examples import BLANK, Array, Examples
 from models.recipe.labels import EITHER, FREE
 from models.recipe.phrases import TAGS
 
@@ -56,53 +56,58 @@ class Scorer(nn.Module):
 
     def forward(self, letters: Tensor, batch: Examples, dropout: float = 0) -> tuple[Tensor, Tensor]:
         """Return each candidate's log-odds as an injected and a real repair, and each letter's for its labels."""
-        states, context, by_letter = self._read(_drop(letters, dropout), batch)
+        states, by_letter = self._read(_drop(letters, dropout), batch)
         starts = np.repeat(batch.letter_starts, batch.candidates)
-        ends = np.repeat(batch.letter_starts + batch.letters - GAP, batch.candidates)
         places = batch.described[:, :ANCHORS] + starts[:, None]
-        anchors = Anchors(*places.T)
+        anchors, horizons = Anchors(*places.T), batch.described[:, ANCHORS] + starts
         first, parts = np.asarray(anchors.first), np.asarray(anchors.where_restart_parts)
         seen = states.index_select(0, torch.from_numpy(places.ravel() % len(states))).view(-1, ANCHORS, WIDTH)
         views = [
             seen.flatten(1),
             _peaks(states, first, np.asarray(anchors.last) + 1),
-            _peaks(context, np.maximum(first - BEHIND, starts), first),
-            _peaks(context, parts, np.minimum(parts + AHEAD, ends)),
+            _peaks(states, np.maximum(first - BEHIND, starts), first),
+            _peaks(states, parts, horizons),
             (seen[:, 1:7:5] * seen[:, 5:8:2]).flatten(1),
         ]
-        measures = torch.from_numpy(batch.described[:, ANCHORS:] + np.arange(MEASURES) * MEASURE_VALUES)
+        measures = torch.from_numpy(batch.described[:, -MEASURES:] + np.arange(MEASURES) * MEASURE_VALUES)
         hidden = torch.relu(self.views(_drop(torch.cat(views, 1), dropout)) + self.measures(measures))
         return self.verdict(torch.relu(self.mix(hidden))), by_letter
 
-    def _read(self, letters: Tensor, batch: Examples) -> tuple[Tensor, Tensor, Tensor]:
-        """Return each letter's last state, its state as context, and the log-odds of its labels."""
+    def _read(self, letters: Tensor, batch: Examples) -> tuple[Tensor, Tensor]:
+        """Return each letter's last state, and the log-odds of its labels."""
         # Training is much faster in 16 bits, but only on lengths that come again.
         precision = torch.bfloat16 if self.training else torch.float32
         length, padding = len(letters), (0, 0, 0, -len(letters) % 128)
         present = functional.pad(torch.from_numpy(batch.labels[:, :1] != BLANK).to(precision), padding)
-        states = context = functional.pad(letters.to(precision), padding) * present
+        states = functional.pad(letters.to(precision), padding) * present
         with torch.autocast("cpu", enabled=self.training):
-            for layer, (dilation, convolution) in enumerate(zip(DILATIONS, self.convolutions, strict=True)):
-                context = states if layer == CONTEXT_LAYERS else context
+            for dilation, convolution in zip(DILATIONS, self.convolutions, strict=True):
                 around = torch.cat([states.roll(dilation, 0), states, states.roll(-dilation, 0)], 1)
                 states = states + torch.relu(convolution(around)) * present
             by_letter = self.by_letter(states)
-        return states[:length].float(), context[:length].float(), by_letter[:length].float()
+        return states[:length].float(), by_letter[:length].float()
 
     def fit(self, batches: Iterable[Batch], schedule: Schedule) -> None:
         torch.set_flush_denormal(True)
-        optimiser = torch.optim.AdamW(self.parameters(), schedule.rate, weight_decay=0.03, fused=True)
+        # Muon takes the inner matrices further in a step than Adam does: about 3 points of average precision.
+        matrices = {layer.get_parameter("weight"): None for layer in (*self.convolutions, self.views, self.mix)}
+        others = [weights for weights in self.parameters() if weights not in matrices]
+        optimisers: tuple[torch.optim.Optimizer, ...] = (
+            torch.optim.Muon(list(matrices), weight_decay=0.03, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.AdamW(others, weight_decay=0.03, fused=True),
+        )
         for step, batch in zip(range(schedule.steps), batches, strict=False):
             pace = min((step + 1) / 50, 1 - step / schedule.steps)
-            optimiser.param_groups[0]["lr"] = schedule.rate * pace
             rows = table_rows(batch.examples)
             kept = (torch.rand(rows.shape) > _ROW_DROPOUT).float()
             letters = functional.embedding_bag(rows, self.table, mode="sum", per_sample_weights=kept).requires_grad_()
-            optimiser.zero_grad()
+            self.zero_grad()
             log_odds, by_letter = self.forward(letters, batch.examples, schedule.dropout)
             torch.autograd.backward(_loss(log_odds, by_letter, batch))
             nn.utils.clip_grad_norm_(self.parameters(), 1.0)
-            optimiser.step()
+            for optimiser in optimisers:
+                optimiser.param_groups[0]["lr"] = schedule.rate * pace
+                optimiser.step()
             assert letters.grad is not None
             self._step_table(rows, kept, letters.grad, schedule.table_rate * pace)
 
@@ -145,7 +150,7 @@ class Scorer(nn.Module):
 
 
 def table_rows(batch: Examples) -> Tensor:
-    return torch.from_numpy(with_ngrams(batch.rows).astype(np.int64))
+    return torch.from_numpy(with_ngrams(batch.rows.tobytes()).T.astype(np.int64, order="C"))
 
 
 def _peaks(states: Tensor, starts: Array, ends: Array) -> Tensor:

@@ -51,6 +51,11 @@ def word_piece(word: Word, first: bool) -> Piece:
     return _word_piece(word.surface, word.reading, word.pos, first)
 
 
+def tag_of(pos: str, *, first: bool) -> int:
+    """Number a part of speech, and whether its word opens a phrase."""
+    return 3 + 2 * PARTS_OF_SPEECH.index(pos) + first if pos in PARTS_OF_SPEECH else 2
+
+
 def respelled(pieces: list[Piece], draw: random.Random) -> list[Piece]:
     """Sometimes give the kana its written particles, or its pronounced long vowels."""
     style = draw.random()
@@ -98,5 +103,4 @@ def _phrase(words: tuple[Word, ...], mark: str) -> Phrase:
 @cache
 def _word_piece(surface: str, reading: str, pos: str, first: bool) -> Piece:
     kana = _EVERYDAY_READINGS.get(surface, reading)
-    tag = 3 + 2 * PARTS_OF_SPEECH.index(pos) + first if pos in PARTS_OF_SPEECH else 2
-    return Piece(surface, PRONOUNCED.get(kana, kana) if pos == "助詞" else kana, tag=tag)
+    return Piece(surface, PRONOUNCED.get(kana, kana) if pos == "助詞" else kana, tag=tag_of(pos, first=first))

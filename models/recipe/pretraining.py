@@ -12,10 +12,10 @@ from habitstream.repairs.learned.sieve import Sieve
 from models.recipe import sources
 from models.recipe.examples import Array, Examples, joined, pack
 from models.recipe.network import Batch, Schedule, Scorer
-from models.recipe.sieve import fit_coarse_mesh, sieve_rows
+from models.recipe.sieve import SieveRows, fit_sieve, sieve_rows
 
-STEPS = 64_000
-_TURNS_A_STEP = 52
+STEPS = 128_000
+_STRETCHES_A_STEP = 52
 
 
 class Pass(NamedTuple):
@@ -28,7 +28,7 @@ class Pass(NamedTuple):
 
 _SIEVE_PASSES = (Pass("podcasts", 0), Pass("typed", 100, 6), Pass("spoken", 101, 6), Pass("calls", 102, 4))
 _PASSES = (
-    *(Pass("spoken", seed) for seed in range(3)),
+    *(Pass("spoken", seed) for seed in range(5)),
     *(Pass("typed", seed, 2) for seed in range(4)),
     *(Pass("calls", seed) for seed in range(2)),
 )
@@ -36,24 +36,24 @@ _PASSES = (
 
 def pretrain_sieve(*, open_only: bool) -> Array:
     with ProcessPoolExecutor(2) as pool:
-        return fit_coarse_mesh(np.concatenate(list(pool.map(partial(_sieve_rows, open_only), _SIEVE_PASSES))))
+        return fit_sieve(list(pool.map(partial(_sieve_rows, open_only), _SIEVE_PASSES)))
 
 
 def pretrain_network(sieve: Array, steps: int, *, open_only: bool) -> Scorer:
     with ProcessPoolExecutor(2) as pool:
         examples = joined(list(pool.map(partial(_examples, open_only, sieve), _PASSES)))
     scorer = Scorer()
-    scorer.fit(_batches(examples), Schedule(steps, rate=2.5e-3, table_rate=0.1, dropout=0))
+    scorer.fit(_batches(examples), Schedule(steps, rate=1.3e-3, table_rate=0.03, dropout=0))
     scorer.start_real_verdict()
     return scorer
 
 
 def _batches(examples: Examples) -> Iterator[Batch]:
-    for batch in examples.batches(_TURNS_A_STEP, np.random.default_rng(0)):
+    for batch in examples.batches(_STRETCHES_A_STEP, np.random.default_rng(0)):
         yield Batch(batch, weights=np.ones(len(batch.verdicts)), real=np.zeros(len(batch.verdicts), bool))
 
 
-def _sieve_rows(open_only: bool, reading: Pass) -> Array:
+def _sieve_rows(open_only: bool, reading: Pass) -> SieveRows:
     return sieve_rows(turn for _, turn in _turns(reading, open_only))
 
 

@@ -43,10 +43,10 @@ def varied_calls(times: int, seed: int) -> Turns:
             yield NO_FOLD, _in_some_form(caller.say(kind, marked), _CALL_FORMS, draw, "typed")
 
 
-def tuning_calls() -> Turns:
-    """Yield the written turns that pretraining never sees, each as it is and in two other forms."""
+def written_turns(folder: str) -> Turns:
+    """Yield written turns that pretraining never sees, each as it is and in two other forms."""
     draw = random.Random(0)
-    for number, (_, marked) in enumerate(written_calls("calls/tuning")):
+    for number, (_, marked) in enumerate(written_calls(folder)):
         pieces = marked_pieces(marked)
         yield number % FOLDS, in_view(pieces, "text", "typed")
         for shares in ((0, 1, 0, 0, 0), (0, 0, 4, 5, 1)):

@@ -21,10 +21,10 @@ from models.recipe.corpora import FOLDS
 from models.recipe.examples import Array, Examples, joined, pack, verdict_on
 from models.recipe.labels import EITHER, RIGHT, Labelled
 from models.recipe.network import Batch, Schedule, Scorer
-from models.recipe.sieve import add_fine_mesh, sieve_rows
+from models.recipe.sieve import fit_sieve, sieve_rows
 
 STEPS = 1_500
-_RUNS = 2
+_RUNS = 3
 
 
 class Weights(NamedTuple):
@@ -34,26 +34,29 @@ class Weights(NamedTuple):
 
 class Source(NamedTuple):
     turns: Callable[[], sources.Turns]
-    turns_a_step: int
+    stretches_a_step: int
     in_network: Weights = Weights()
     in_trees: Weights = Weights()
     is_open: bool = True
     is_real: bool = True
+    teaches_cuts: bool = True  # or else only fillers, from whole turns
 
 
-_CALLS = Weights(1, 2)  # a wrong cut in a call costs most
+_CALLS = Weights(1, 2.5)  # a wrong cut in a call costs most
 SOURCES = {
-    "speech": Source(sources.speech, 24, is_open=False),
-    "recognised": Source(sources.recognised, 8, Weights(1.5, 1.5), Weights(2, 3), is_open=False),
-    "podcasts": Source(sources.podcasts, 32, Weights(0.5, 0.5), Weights(0.5, 0.5), is_open=False),
-    "calls": Source(sources.calls, 4, _CALLS, _CALLS),
-    "tuning calls": Source(sources.tuning_calls, 10, _CALLS, _CALLS),
+    "speech": Source(sources.speech, 22, Weights(1, 1.1), Weights(2, 2.3), is_open=False),
+    "fillers": Source(sources.speech, 12, is_open=False, teaches_cuts=False),
+    "recognised": Source(sources.recognised, 8, Weights(1.5, 1.5), Weights(3, 3), is_open=False),
+    "podcasts": Source(sources.podcasts, 32, Weights(0.5, 0.5), Weights(0.4, 0.4), is_open=False),
+    "calls": Source(sources.calls, 6, _CALLS, _CALLS),
+    "tuning calls": Source(partial(sources.written_turns, "calls/tuning"), 12, _CALLS, _CALLS),
     "varied calls": Source(partial(sources.varied_calls, 2, seed=9), 12, _CALLS),
-    "fluent": Source(partial(sources.fluent, "tuning"), 6, Weights(1, 1.5), Weights(1, 1.5)),
-    "encyclopedia": Source(sources.encyclopedia, 4, Weights(1, 3), Weights(1, 5)),
-    "slips and idioms": Source(sources.slips_and_idioms, 3, Weights(0.7, 0.7), Weights(0.1, 0.1)),
+    "fluent": Source(partial(sources.fluent, "tuning"), 8, Weights(1, 2), Weights(1, 3)),
+    "encyclopedia": Source(sources.encyclopedia, 4, Weights(1, 3), Weights(1, 10)),
+    "slips and idioms": Source(sources.slips_and_idioms, 4, Weights(1, 0.7), Weights(0.3, 0.1)),
     "read aloud": Source(sources.sentences_read_aloud, 2),
     "injected": Source(lambda: sources.injected(sources.typed_lines("tuning")[::2], seed=5), 6, is_real=False),
+    "written talk": Source(partial(sources.written_turns, "calls/talk"), 4, Weights(0.3, 1), Weights(0.1, 0.4)),
 }
 
 
@@ -65,16 +68,16 @@ class Tuned(NamedTuple):
 class Tuner:
     """Tunes the sieve and the network with a fold left out, and gathers that fold's rows for the trees."""
 
-    def __init__(self, coarse_sieve: Array, *, open_only: bool) -> None:
-        self._coarse_sieve = coarse_sieve
+    def __init__(self, sieve: Array, *, open_only: bool) -> None:
+        self._pretrained_sieve = sieve
         self._examples: dict[str, Examples] = {}
         self._turns: list[list[tuple[str, Labelled]]] = [[] for _ in range(FOLDS)]  # each after its source
         for name, source in SOURCES.items():
             if source.is_open or not open_only:
                 turns = list(source.turns())
-                self._examples[name] = pack(turns, Sieve(coarse_sieve), keep_plain=name == "speech")
+                self._examples[name] = pack(turns, Sieve(sieve) if source.teaches_cuts else None)
                 for fold, turn in turns:
-                    if fold != sources.NO_FOLD:
+                    if fold != sources.NO_FOLD and source.teaches_cuts:
                         self._turns[fold].append((name, turn))
         self._sieve_rows = [sieve_rows(turn for _, turn in turns) for turns in self._turns]
 
@@ -87,8 +90,8 @@ class Tuner:
             scorer.fit(self._batches(without, seed), Schedule(steps, rate=1.5e-3, table_rate=0.3, dropout=0.1))
             runs.append(scorer.state_dict())
         scorer.load_state_dict({name: torch.stack([run[name] for run in runs]).mean(0) for name in runs[0]})
-        rows = np.concatenate([rows for fold, rows in enumerate(self._sieve_rows) if fold != without])
-        return Tuned(add_fine_mesh(self._coarse_sieve, rows), scorer.arrays())
+        rows = [rows for fold, rows in enumerate(self._sieve_rows) if fold != without]
+        return Tuned(fit_sieve(rows, self._pretrained_sieve), scorer.arrays())
 
     def rows(self, tuned: Tuned, fold: int) -> Array:
         """Return the source's number, the verdict and the evidence of each of a fold's cuts that the guards allow."""
@@ -105,9 +108,8 @@ class Tuner:
     def _batches(self, without: int | None, seed: int) -> Iterator[Batch]:
         draw, streams = np.random.default_rng(seed), []
         for name, examples in self._examples.items():
-            wanted = (examples.candidates > 0) | (draw.random(len(examples)) < 0.5)  # plain turns teach only fillers
-            chosen = np.flatnonzero(wanted & (examples.folds != without))
-            streams.append(examples.take(chosen).batches(SOURCES[name].turns_a_step, draw))
+            chosen = np.flatnonzero(examples.folds != without)
+            streams.append(examples.take(chosen).batches(SOURCES[name].stretches_a_step, draw))
         numbers = [list(SOURCES).index(name) for name in self._examples]
         weights = [source.in_network for source in SOURCES.values()]
         is_real = np.array([source.is_real for source in SOURCES.values()])

@@ -40,14 +40,11 @@ def test_own_cases(kind, case):
 
 
 def shared_cases():
-    slips = ("わたしわたくし", "なんねいなんめい")
-    for kind, said, accepted in rows(SHARED / "cases.tsv") + rows(SHARED / "reported" / "lines.tsv"):
-        failing = pytest.mark.xfail(any(slip in said for slip in slips), reason="a slip in kana is not sure enough")
-        yield pytest.param(kind, said, accepted, marks=failing)
+    return rows(SHARED / "cases.tsv") + rows(SHARED / "reported" / "lines.tsv")
 
 
 @needs_shared
-@pytest.mark.parametrize(("kind", "said", "accepted"), list(shared_cases()))
+@pytest.mark.parametrize(("kind", "said", "accepted"), shared_cases())
 def test_shared_cases(kind, said, accepted):
     assert clean(said) in ([said] if accepted == "=" else accepted.split("|"))
 

@@ -19,7 +19,7 @@ from habitstream.repairs.learned.model import KIND, VERSION, bundled_model
 from habitstream.repairs.learned.network import Network
 from habitstream.repairs.learned.shortlist import shortlist
 from habitstream.repairs.passage import Passage
-from models.recipe.examples import pack
+from models.recipe.examples import joined, pack
 from models.recipe.labels import in_view
 from models.recipe.written_calls import marked_pieces, written_calls
 from tests.repairs.helpers import finish
@@ -65,7 +65,7 @@ def test_the_syllable_recipe_fits_a_model_that_loads(corpora, tmp_path, options)
 
 
 def test_the_numpy_network_agrees_with_the_torch_one():
-    """Torch reads a batch of whole turns, and numpy only the stretch around some candidates."""
+    """Torch reads a batch of stretches at once, and numpy one at a time."""
     torch = pytest.importorskip("torch")
     from models.recipe.network import Scorer, table_rows
 
@@ -74,18 +74,19 @@ def test_the_numpy_network_agrees_with_the_torch_one():
     scorer.table = torch.randint(-127, 128, scorer.table.shape) / 200  # which 8 bits hold exactly
     texts = [text for _, text in written_calls()[::150]]
     turns = [in_view(marked_pieces("".join(texts[start : start + 4])), "text") for start in range(0, len(texts), 4)]
-    batch = pack(((0, turn) for turn in turns), sieve, keep_plain=True)
+    batch = joined([pack(((0, turn) for turn in turns), mesh) for mesh in (None, sieve)])
     with torch.no_grad():
         verdicts, by_letter = scorer(scorer.table[table_rows(batch)].sum(1), batch)
     network, judged, hesitations = Network(scorer.arrays()), [], []
     for passage in (Passage(turn.text) for turn in turns):
         hesitations += network.hesitation_log_odds(passage)
         for start, end, candidates in shortlist(sieve, passage, 0, len(passage.text)).groups():
-            described = [describe(passage, candidate, style_of(passage)) for candidate in candidates]
+            described = [describe(passage, candidate, style_of(passage), end) for candidate in candidates]
             judged += network.opinions(passage, start, end, described).verdicts
     assert len(judged) > 50
     torch.testing.assert_close(torch.tensor(judged), verdicts.flip(1), atol=1e-3, rtol=0)
-    torch.testing.assert_close(torch.tensor(hesitations), by_letter[batch.labels[:, 0] >= 0, -1], atol=1e-3, rtol=0)
+    of_whole_turns = by_letter[batch.labels[:, 0] >= 0, -1][: len(hesitations)]
+    torch.testing.assert_close(torch.tensor(hesitations), of_whole_turns, atol=1e-3, rtol=0)
 
 
 def test_a_model_of_other_features_is_refused(tmp_path):

@@ -25,7 +25,7 @@ def syllables(passage: Passage) -> tuple[list[str], list[int]]:
         if letter.sound
         for place in (index, *[-1] * (len(letter.sound) - 1))
     ]
-    found = list(_SYLLABLE.finditer(passage.said))
+    found = list(_SYLLABLE.finditer(passage.sounds[0]))
     return [match[0] for match in found], [letters[match.start()] for match in found]
 
 

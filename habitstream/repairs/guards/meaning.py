@@ -47,6 +47,9 @@ def _drops_a_word(passage: Passage, versions: Versions) -> bool:
     title = _TITLE.search(first, 2)
     if title and title.start() > same and first[: title.start()] not in later:
         return True
+    opening = _TITLE.match(first) if passage.folded[start - 1 : start].isalpha() else None
+    if opening and opening.end() <= same < len(first) - 1 and first[same:] not in later:
+        return True  # the same cut, made from one title to the next
     for index in range(start + same, start + len(first)):
         letter = passage.letters[index]
         word_start = index - letter.place

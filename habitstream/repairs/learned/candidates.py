@@ -5,7 +5,7 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from habitstream.japanese.fillers import FILLER
-from habitstream.japanese.script import SMALL_KANA, is_kanji
+from habitstream.japanese.script import LAST_KANA, SMALL_KANA, is_kanji
 from habitstream.japanese.sounds import ALIKE, common_start, same_start
 from habitstream.repairs.passage import Passage
 from habitstream.repairs.versions import REACH
@@ -39,9 +39,9 @@ class Comparison(NamedTuple):
     candidates: list[Candidate]
 
 
-def compare_repeats(passage: Passage, first: int, last: int, resume: int = 0) -> list[Comparison]:
-    """Compare each place from `resume` on with those in `first:last` that start with the same sound or kanji."""
-    comparisons = []
+def pairs(passage: Passage, first: int, last: int, resume: int = 0) -> list[tuple[int, int]]:
+    """Pair each place from `resume` on with the nearest in `first:last` that start with the same sound or kanji."""
+    found = []
     folded = passage.folded + "\0"
     seen: dict[str, tuple[int, ...]] = {}  # the last three places of each onset, latest first
     letters, resume = passage.letters, max(first, resume)
@@ -54,9 +54,10 @@ def compare_repeats(passage: Passage, first: int, last: int, resume: int = 0) ->
     for restart, letter in enumerate(letters[resume : last + REACH], resume):
         earlier: tuple[int, ...] = ()
         for onset in letter.onsets:
-            if starts := seen.get(onset):
+            if onset in seen:
+                starts = seen[onset]
                 earlier = tuple(sorted({*earlier, *starts}, reverse=True)) if earlier else starts
-                seen[onset] = (restart, *starts[:2])
+                seen[onset] = (restart,) + starts[:2]  # noqa: RUF005 (quicker than unpacking)
             else:
                 seen[onset] = (restart,)
         for start in earlier:
@@ -67,18 +68,19 @@ def compare_repeats(passage: Passage, first: int, last: int, resume: int = 0) ->
             if start < last and (
                 span <= 3
                 or folded[start + 1] == folded[restart + 1]
-                or is_kanji(max(folded[start], folded[restart]))
+                or folded[start] > LAST_KANA
+                or letter.folded > LAST_KANA
                 or folded[start + 1] + folded[restart + 1] in ALIKE
                 or (
                     (span == 4 or folded[restart - 1] in _FILLER_ENDS)
                     and _FRAGMENT_AND_FILLERS.fullmatch(folded, start, restart)
                 )
             ):
-                comparisons += _compare(passage, start, restart)
-    return comparisons
+                found.append((start, restart))
+    return found
 
 
-def _compare(passage: Passage, start: int, restart: int) -> list[Comparison]:
+def compare(passage: Passage, start: int, restart: int) -> list[Comparison]:
     """A chain is one candidate. Only a bare letter may be a particle too, so each length of its chain is one."""
     folded, letters = passage.folded, passage.letters
     if letters[start].place and folded[start - 1] == folded[restart - 1]:
@@ -116,14 +118,14 @@ def _match(passage: Passage, start: int, restart: int, place: int, lead: int) ->
     same_kanji = kanji and one.folded == other.folded
     if kanji and not same_kanji and is_kanji(other.folded) and one.sound[:2] != other.sound[:2]:
         return [Comparison(place, restart + 1, [])] if lead else []
-    sound_starts = passage.sound_starts
+    spoken, sound_starts = passage.sounds
     heard = sound_starts[restart]
-    said = passage.said[sound_starts[start] : heard]
-    same_sounds = common_start(said, passage.said[heard : heard + len(said)])
+    said = spoken[sound_starts[start] : heard]
+    same_sounds = common_start(said, spoken[heard : heard + len(said)])
     for sound in other.other_sounds:
         if sound[:1] == said[:1]:
             heard = sound_starts[restart + len(other.word.surface)]
-            same_sounds = max(same_sounds, common_start(said, sound + passage.said[heard : heard + len(said)]))
+            same_sounds = max(same_sounds, common_start(said, sound + spoken[heard : heard + len(said)]))
     same_letters = common_start(folded[start:restart], folded[restart : restart + span])
     horizon = max(bisect_left(sound_starts, heard + same_sounds + 1), restart + same_letters + 1)
     syllables = same_sounds - (same_sounds > 1 and said[1] in SMALL_KANA)

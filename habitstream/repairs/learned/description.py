@@ -1,16 +1,13 @@
 """What the network is told of each candidate: the letters to look at, and some measures."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from habitstream.japanese.script import KANJI, is_kanji
-from habitstream.japanese.sounds import common_start
-from habitstream.japanese.words import parse_cost
 from habitstream.repairs.learned.candidates import Candidate
 from habitstream.repairs.passage import Passage
 from habitstream.repairs.versions import first_version
 
-BEHIND, AHEAD = 10, 20  # letters before the cut, and from the restart on, that are summed up as its context
+BEHIND, AHEAD = 10, 21  # the most letters before a cut, and after its repeat, that are its context
 MEASURE_VALUES = 32
 
 
@@ -43,8 +40,8 @@ class Measures(NamedTuple):
     likeness_of_first_words: int
     same_and_other_letters: int
     links_and_fillers: int
-    parse_gain: int
-    edits_to_restart: int
+    likeness_of_parting_words: int
+    slip: int
     kanji_and_sounds_never_said_again: int
     unit_before_cut: int
     unit_after_repeat: int
@@ -58,12 +55,12 @@ def style_of(passage: Passage) -> int:
     return 2 * bool(KANJI.search(passage.folded)) + ("、" in passage.folded)
 
 
-def describe(passage: Passage, candidate: Candidate, style: int) -> tuple[int, ...]:
-    """Return the anchors, then the measures. Nothing further than `AHEAD` beyond the repeat is looked at."""
+def describe(passage: Passage, candidate: Candidate, style: int, text_end: int) -> tuple[int, ...]:
+    """Return the anchors, the horizon and the measures. No letter from the horizon, or `text_end`, on is looked at."""
     start, end, restart, same_letters, same_sounds, lead = candidate
-    folded, text = passage.folded, passage.text
-    cut, same = start - lead, max(same_letters, 1)
-    repeat_end, horizon = restart + same, restart + same + AHEAD
+    folded = passage.folded
+    cut, same = start - lead, same_letters or 1
+    repeat_end, horizon = restart + same, min(restart + same + AHEAD, text_end)
     first = first_version(folded, start, end)
     first_end = start + len(first)
     anchors = Anchors(cut - 1, cut, first_end - 1, end - 1, restart - 1, restart, min(start + same, end), repeat_end)
@@ -73,7 +70,6 @@ def describe(passage: Passage, candidate: Candidate, style: int) -> tuple[int, .
     later, later_sound = folded[end:horizon], passage.sound(end, horizon)
     earlier = folded[max(0, cut - BEHIND) : cut]
     pauses = folded.count("、", start, end)
-    gain = _parse_gain(text[max(0, cut - 6) : cut], text[cut:end], text[end : restart + 10])
     pairs_said_later = len([index for index in range(len(rest) - 1) if rest[index : index + 2] in follows])
     new_kanji = len([letter for letter in first if letter not in later and is_kanji(letter)])
     new_sounds = len([sound for sound in rest if sound not in later_sound])
@@ -89,12 +85,12 @@ def describe(passage: Passage, candidate: Candidate, style: int) -> tuple[int, .
         pauses_and_style=min(pauses, 3) * 8 + 4 * (folded[end - 1] == "、") + style,
         other_sounds_said_later=min(len(rest), 5) * 5 + min(pairs_said_later, 4),
         same_and_other_sounds=min(same_sounds, 5) * 5 + min(len(rest), 4),
-        letters_left_and_style=min(len(folded) - repeat_end, 7) * 4 + style,
+        letters_left_and_style=min(horizon - repeat_end, 7) * 4 + style,
         likeness_of_first_words=_likeness(passage, start, restart),
         same_and_other_letters=min(same_letters, 3) * 8 + min(max(len(first) - same_letters, 0), 7),
         links_and_fillers=min(lead // (end - start), 3) * 8 + min(end - first_end, 7),
-        parse_gain=min(max(gain // 1500 + 8, 0), 31),
-        edits_to_restart=min(_edits(said, restarted), 7) * 4 + min(len(said) // 3, 3),
+        likeness_of_parting_words=_parting(passage, anchors, horizon),
+        slip=slip_between(rest, follows) * 4 + min(same_sounds, 4) % 4,
         kanji_and_sounds_never_said_again=min(new_kanji, 3) * 8 + min(new_sounds, 7),
         unit_before_cut=len(earlier.rpartition("、")[2]) + 16 * ("、" in earlier),
         unit_after_repeat=min(len(rest_of_unit), 15) + 16 * bool(pause),
@@ -102,7 +98,7 @@ def describe(passage: Passage, candidate: Candidate, style: int) -> tuple[int, .
         word_edges=_word_edges(passage, first_end, repeat_end),
         word_that_holds_both=_word_that_holds_both(passage, start, restart) * 2 + style // 2,
     )
-    return anchors + measures
+    return (*anchors, horizon, *measures)
 
 
 def _likeness(passage: Passage, start: int, restart: int) -> int:
@@ -132,22 +128,20 @@ def _word_that_holds_both(passage: Passage, start: int, restart: int) -> int:
     return min(len(letter.word.surface), 15) if letter.word.lemma else 1
 
 
-@lru_cache(maxsize=1024)  # each interim asks again
-def _parse_gain(before: str, cut: str, after: str) -> int:
-    return parse_cost(before + cut + after) - parse_cost(before + after)
+def _parting(passage: Passage, anchors: Anchors, horizon: int) -> int:
+    if anchors.where_restart_parts == horizon:
+        return 0
+    one, other = passage.letters[anchors.where_first_version_parts], passage.letters[anchors.where_restart_parts]
+    same_class = (one.word.pos == other.word.pos) + (one.word.subpos == other.word.subpos)
+    return 1 + same_class * 8 + 4 * (one.word.lemma == other.word.lemma) + 2 * (one.place == 0) + (other.place == 0)
 
 
-def _edits(said: str, restarted: str) -> int:
-    """Return the fewest edits that turn `said` into a start of `restarted`: one for なんねい and なんめいさま."""
-    same = common_start(said, restarted)
-    return _edit_distance(said[same : same + 6], restarted[same : same + 8]) if same < len(said) else 0
-
-
-@lru_cache(maxsize=1024)
-def _edit_distance(said: str, restarted: str) -> int:
-    costs = list(range(len(restarted) + 1))
-    for sound in said:
-        above, costs = costs, [costs[0] + 1]
-        for other, diagonal, up in zip(restarted, above, above[1:], strict=False):
-            costs.append(min(diagonal + (sound != other), up + 1, costs[-1] + 1))
-    return min(costs)
+def slip_between(rest: str, follows: str) -> int:
+    """Number the ways in which versions agree again after one wrong, missing or extra sound. 0 is none."""
+    if len(rest) > 1 and follows.startswith(rest[1:], 1):
+        return 1 if len(rest) == 2 else 2
+    if rest and follows.startswith(rest, 1):
+        return 3 if len(rest) == 1 else 4
+    if len(rest) > 1 and follows.startswith(rest[1:]):
+        return 5 if len(rest) == 2 else 6
+    return 7 if len(rest) > 1 and follows.startswith(rest[1::-1]) else 0  # two are swapped

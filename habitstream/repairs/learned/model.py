@@ -16,6 +16,7 @@ from habitstream.repairs.learned.trees import Trees
 
 KIND, VERSION = "repair model", 2
 FEATURE_NAMES = {
+    "pairs": list(sieve.PAIR_FEATURES),
     "sieve": list(sieve.FEATURES),
     "letters": [f"{name} ({rows})" for name, rows in PARTS.items()],
     "anchors": list(Anchors._fields),

@@ -4,17 +4,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from habitstream.japanese.sounds import same_start
-from habitstream.repairs.learned.candidates import Candidate, compare_repeats
-from habitstream.repairs.learned.network import SIGHT_AHEAD, SIGHT_BEHIND
+from habitstream.repairs.learned.candidates import Candidate, compare, pairs
+from habitstream.repairs.learned.description import AHEAD, BEHIND
 from habitstream.repairs.learned.sieve import Sieve
 from habitstream.repairs.passage import Passage
 
 _LETTERS_FOR_EACH = 4  # with _SPARE, bounds the network's work on text that is all repeats
 _SPARE = 8
+_STEPS_AHEAD = (AHEAD, 13, 7)
+_UNSETTLED = 2  # letters at the end, whose word the next letter often changes
 
 
 class Group(NamedTuple):
-    """Candidates that lie close together, and the stretch of letters that decides their scores."""
+    """Candidates that lie close together, and the stretch of letters that the network reads for them."""
 
     start: int
     end: int
@@ -36,9 +38,9 @@ class Shortlist:
 
     def groups(self) -> list[Group]:
         groups: list[Group] = []
-        for candidate in self.candidates():
-            start = max(0, candidate.start - candidate.lead - SIGHT_BEHIND)
-            group = Group(start, candidate.restart + max(candidate.same_letters, 1) + SIGHT_AHEAD, (candidate,))
+        for candidate in self.candidates() if self.comparisons else ():
+            start = max(0, candidate.start - candidate.lead - BEHIND)
+            group = Group(start, _context_end(candidate, len(self.passage.letters)), (candidate,))
             if groups and start < groups[-1].end:
                 near = groups.pop()
                 group = Group(min(near.start, start), max(near.end, group.end), (*near.candidates, candidate))
@@ -56,9 +58,20 @@ def shortlist(sieve: Sieve, passage: Passage, first: int, last: int, previous: S
             if horizon > unchanged and place < resume:
                 resume = place
         comparisons = [comparison for comparison in previous.comparisons if comparison[0] < resume]
-    for place, horizon, candidates in compare_repeats(passage, first, last, resume):
-        comparisons.append((place, horizon, sieve.keep(passage.letters, candidates) if candidates else []))
+    for start, restart in pairs(passage, first, last, resume):
+        if sieve.admits(passage, start, restart):
+            for place, horizon, candidates in compare(passage, start, restart):
+                comparisons.append((place, horizon, sieve.keep(passage.letters, candidates) if candidates else []))
     return Shortlist(passage, first, last, unchanged, comparisons)
+
+
+def _context_end(candidate: Candidate, length: int) -> int:
+    """The context after a repeat grows in steps, so that most interims cannot change its score."""
+    repeat_end = candidate.restart + (candidate.same_letters or 1)
+    for step in _STEPS_AHEAD:
+        if repeat_end + step + _UNSETTLED <= length:
+            return repeat_end + step
+    return min(repeat_end + _STEPS_AHEAD[-1], length)
 
 
 def _unchanged_letters(old: Passage, new: Passage) -> int:

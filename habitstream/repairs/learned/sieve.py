@@ -1,4 +1,4 @@
-"""A linear model that rejects most candidates in a few table lookups, so that most turns never reach the network."""
+"""Two linear models that reject most repeats in a few table lookups, so that most turns never reach the network."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,9 +6,18 @@ from typing import Any
 from numpy.typing import NDArray
 
 from habitstream.repairs.learned.candidates import Candidate
-from habitstream.repairs.passage import Letter
+from habitstream.repairs.passage import HASHES, Letter, Passage
 
-SIZE = 262_139  # weights; a prime, as features are hashed into them
+SIZE = 4 * HASHES  # weights in a mesh. A feature is a sum of hashes, which stays below this
+PAIR_FEATURES = (
+    "first tag and distance",
+    "restart's tag and distance",
+    "last tag and restart's tag",
+    "tag before and first tag",
+    "first word",
+    "restart's word",
+    "last word",
+)
 FEATURES = (
     "lengths",
     "first tag and lengths",
@@ -27,6 +36,23 @@ FEATURES = (
 )
 
 
+def pair_features(passage: Passage, start: int, restart: int) -> tuple[int, ...]:
+    letters, folded, span = passage.letters, passage.folded, restart - start
+    head, tail, again = letters[start], letters[restart - 1], letters[restart]
+    near, two_alike = span < 4, folded.startswith(folded[start : start + 2], restart)
+    likeness = 2 * two_alike + (head.folded == again.folded)
+    distance = 4 * (span if near else 3 + span // 4) + likeness
+    return (
+        head.tag + distance,
+        again.tag + distance + HASHES,
+        tail.tag * 2 + again.tag + HASHES + near,
+        (letters[start - 1].tag if start else 0) * 3 + head.tag,
+        head.key + likeness * 2 + near + 2 * HASHES,
+        again.key * 3 + likeness * 2 + near,
+        tail.key * 2 + two_alike + 2 * HASHES,
+    )
+
+
 def features(letters: list[Letter], candidate: Candidate) -> tuple[int, ...]:
     start, end, restart, same_letters, same_sounds, lead = candidate
     before, head, tail, again = letters[start - 1], letters[start], letters[end - 1], letters[restart]
@@ -39,36 +65,35 @@ def features(letters: list[Letter], candidate: Candidate) -> tuple[int, ...]:
     dropped = letters[start + same_letters]
     return (
         ((((span * 7 + same) * 2 + inserted) * 2 + paused) * 2 + (same_letters >= span - 1)) * 2 + (lead > 0),
-        ((head.tag * 10 + short) * 31 + same + 5_000) % SIZE,
-        (tail.tag * 4_099 + again.tag * 7 + inserted) % SIZE,
-        ((before.tag if start else 0) * 8_209 + head.tag * 3) % SIZE,
-        (parted.tag * 53 + same + 900_000) % SIZE,
-        (parted.tag * 6_151 + dropped.tag * 37 + rest) % SIZE,
-        (head.key * 11 + short) % SIZE,
-        (again.key * 13 + same) % SIZE,
-        (tail.key * 17 + inserted) % SIZE,
-        (ord(tail.folded) * 65_537 + ord(again.folded) * 19 + (span < 3)) % SIZE,
-        ((ord(before.folded) if start else 0) * 92_821 + ord(head.folded) * 23 + (span < 3)) % SIZE,
-        (ord(again.folded) * 524_287 + ord(parted.folded) * 29 + same) % SIZE,
-        (tail.key * 41 + (letters[end - 2].tag if end > 1 else 0) * 3) % SIZE,
-        ((rest * 7 + same) * 27 + restart - end) * 2 + paused + 100_000,
+        head.tag + short * 7 + same + 2 * HASHES,
+        tail.tag * 3 + again.tag + inserted,
+        (before.tag if start else 0) + head.tag * 3,
+        parted.tag * 2 + same + HASHES,
+        parted.tag * 2 + dropped.tag + rest,
+        head.key * 3 + short,
+        again.key * 2 + same,
+        tail.key * 4 + inserted,
+        (ord(tail.folded) * 3_001 + ord(again.folded) * 2 + (span < 3)) % SIZE,
+        ((ord(before.folded) if start else 0) * 4_001 + ord(head.folded) * 2 + (span < 3)) % SIZE,
+        (ord(again.folded) * 5_003 + ord(parted.folded) * 7 + same) % SIZE,
+        tail.key + (letters[end - 2].tag if end > 1 else 0) * 2 + HASHES,
+        ((rest * 7 + same) * 27 + restart - end) * 2 + paused + 3 * HASHES,
     )
 
 
 class Sieve:
-    """Each row of weights is a mesh that a candidate must pass. The first is coarse, and the last gives its score."""
+    """A coarse mesh for pairs of places, and a fine one for candidates. Weights that add up to more than 0 pass."""
 
     def __init__(self, meshes: NDArray[Any]) -> None:
-        self._meshes = [weights.data.cast("B").cast("f").__getitem__ for weights in meshes]
+        self._coarse, self._fine = (weights.data.cast("B").cast("f").__getitem__ for weights in meshes)
+
+    def admits(self, passage: Passage, start: int, restart: int) -> bool:
+        return sum(map(self._coarse, pair_features(passage, start, restart))) > 0
 
     def keep(self, letters: list[Letter], candidates: Iterable[Candidate]) -> list[tuple[float, Candidate]]:
         """Return the candidates worth the network's time, each after its score."""
         kept = []
         for candidate in candidates:
-            columns = features(letters, candidate)
-            for weight in self._meshes:
-                if (score := sum(map(weight, columns))) <= 0:
-                    break
-            else:
+            if (score := sum(map(self._fine, features(letters, candidate)))) > 0:
                 kept.append((score, candidate))
         return kept
