@@ -11,8 +11,8 @@ PAUSE = re.compile(f"[{PAUSE_MARKS}{UNIT_BREAK}]+")
 SMALL_KANA = "ぁぃぅぇぉゃゅょゎ"
 MORA = f".[{SMALL_KANA}]?"  # a pattern, for text in hiragana
 KANJI = re.compile("[一-鿿々]")
-LAST_KANA = "ヿ"
 
+_LAST_KANA = "ヿ"
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _TO_KATAKANA = {code: code + 0x60 for code in _TO_HIRAGANA.values()}
 _ORDINARY = re.compile("[ぁ-ゖァ-ヺー一-鿿々、0-9A-Za-z]*")
@@ -38,7 +38,7 @@ def katakana(text: str) -> str:
 
 def is_kanji(letter: str) -> bool:
     """A quick test for normalised text, in which little but kanji lies beyond the kana. 々 is not one."""
-    return letter > LAST_KANA
+    return letter > _LAST_KANA
 
 
 def normalise(text: str) -> tuple[str, Sequence[int]]:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from habitstream.japanese.fillers import FILLER
-from habitstream.japanese.script import LAST_KANA, SMALL_KANA, is_kanji
+from habitstream.japanese.script import SMALL_KANA, is_kanji
 from habitstream.japanese.sounds import ALIKE, common_start, same_start
 from habitstream.repairs.passage import Passage
 from habitstream.repairs.versions import REACH
@@ -54,10 +54,9 @@ def pairs(passage: Passage, first: int, last: int, resume: int = 0) -> list[tupl
     for restart, letter in enumerate(letters[resume : last + REACH], resume):
         earlier: tuple[int, ...] = ()
         for onset in letter.onsets:
-            if onset in seen:
-                starts = seen[onset]
+            if starts := seen.get(onset):
                 earlier = tuple(sorted({*earlier, *starts}, reverse=True)) if earlier else starts
-                seen[onset] = (restart,) + starts[:2]  # noqa: RUF005 (quicker than unpacking)
+                seen[onset] = (restart, *starts[:2])
             else:
                 seen[onset] = (restart,)
         for start in earlier:
@@ -68,8 +67,7 @@ def pairs(passage: Passage, first: int, last: int, resume: int = 0) -> list[tupl
             if start < last and (
                 span <= 3
                 or folded[start + 1] == folded[restart + 1]
-                or folded[start] > LAST_KANA
-                or letter.folded > LAST_KANA
+                or is_kanji(max(folded[start], folded[restart]))
                 or folded[start + 1] + folded[restart + 1] in ALIKE
                 or (
                     (span == 4 or folded[restart - 1] in _FILLER_ENDS)

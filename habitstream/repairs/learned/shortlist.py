@@ -37,8 +37,10 @@ class Shortlist:
         return sorted({candidate for _, candidate in (scored if len(scored) <= most else sorted(scored)[-most:])})
 
     def groups(self) -> list[Group]:
+        if not self.comparisons:
+            return []
         groups: list[Group] = []
-        for candidate in self.candidates() if self.comparisons else ():
+        for candidate in self.candidates():
             start = max(0, candidate.start - candidate.lead - BEHIND)
             group = Group(start, _context_end(candidate, len(self.passage.letters)), (candidate,))
             if groups and start < groups[-1].end:
