@@ -13,7 +13,7 @@ from habitstream.store.user import User
 from habitstream.update import Update
 
 if TYPE_CHECKING:
-    from habitstream.store.writer import Receipt
+    from habitstream.store.receipt import Receipt
 
 MAX_TURN_CHARACTERS = 100_000  # about five hours of speech
 MAX_LABEL_CHARACTERS = 1_000
@@ -70,11 +70,7 @@ class Session:
     def preview(self, text: str) -> Update:
         """Show a revisable tail after all that was fed. It is never counted, and the next call discards it."""
         self._check(text)
-        # Most interims only extend the last one, and a window's result does not depend on chunking.
-        window, self._previewed = self._previewed, None
-        if window and text.startswith(self._preview):
-            window.feed(text[len(self._preview) :])
-        else:
+        if not (window := self._preview_extended_to(text)):
             window = self._window.fork()
             window.feed(text)
         self._previewed, self._preview = window, text
@@ -84,9 +80,7 @@ class Session:
     def feed(self, text: str) -> Update:
         """Append text or syllables for good, in chunks of any size."""
         self._check(text)
-        window, self._previewed = self._previewed, None
-        if window and text.startswith(self._preview):  # a final mostly repeats the last interim, which is clean already
-            window.feed(text[len(self._preview) :])
+        if window := self._preview_extended_to(text):
             self._window.settled_units += window.settled_units
             window.settled_units, self._window = self._window.settled_units, window
         else:
@@ -158,6 +152,14 @@ class Session:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _preview_extended_to(self, text: str) -> Window | None:
+        """Most interims and finals only extend the last interim, and a window's result does not depend on chunking."""
+        window, self._previewed = self._previewed, None
+        if not (window and text.startswith(self._preview)):
+            return None
+        window.feed(text[len(self._preview) :])
+        return window
 
     def _start_turn(self) -> None:
         self._window = Window(self._repairs)

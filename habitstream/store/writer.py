@@ -9,8 +9,6 @@ from habitstream.store.receipt import Receipt, settled
 from habitstream.store.threads import WritingThread, is_exiting
 from habitstream.store.user import User, id_hash
 
-__all__ = ["Receipt", "Writer"]
-
 PATIENCE = 3.0  # seconds that a caller waits for the store
 PATIENCE_WHILE_FAILING = 0.3
 _RETRY_SECONDS = 2.0
