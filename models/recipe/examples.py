@@ -41,8 +41,8 @@ class Examples:
         return len(self.letters)
 
     def take(self, stretches: Array) -> "Examples":
-        letters = _ranges(self.letter_starts[stretches], self.letters[stretches])
-        candidates = _ranges(self.candidate_starts[stretches], self.candidates[stretches])
+        letters = ranges(self.letter_starts[stretches], self.letters[stretches])
+        candidates = ranges(self.candidate_starts[stretches], self.candidates[stretches])
         counts = self.letters[stretches], self.candidates[stretches], self.folds[stretches]
         return Examples(
             self.rows[letters], self.labels[letters], self.described[candidates], self.verdicts[candidates], *counts
@@ -72,6 +72,7 @@ def pack(turns: Iterable[tuple[int, Labelled]], sieve: Sieve | None) -> Examples
         passage = Passage(turn.text)
         if not (length := len(passage.letters)):
             continue
+        style = style_of(passage)
         for start, end, candidates in (
             shortlist(sieve, passage, 0, length).groups() if sieve else [Group(0, length, ())]
         ):
@@ -80,7 +81,7 @@ def pack(turns: Iterable[tuple[int, Labelled]], sieve: Sieve | None) -> Examples
                 labels.extend((turn.kinds[offset], turn.tags[offset], turn.hesitant[offset]))
             labels.extend((BLANK, 0, EITHER) * GAP)
             for candidate in candidates:
-                description = describe(passage, candidate, style_of(passage), end)
+                description = describe(passage, candidate, style, end)
                 described.extend([place - start for place in description[:-MEASURES]])
                 described.extend(description[-MEASURES:])
                 verdicts.append(verdict_on(turn, passage, candidate))
@@ -94,6 +95,7 @@ def pack(turns: Iterable[tuple[int, Labelled]], sieve: Sieve | None) -> Examples
     )
 
 
-def _ranges(starts: Array, lengths: Array) -> Array:
+def ranges(starts: Array, lengths: Array) -> Array:
+    """Return the indices of all the stretches, one after another."""
     indices: Array = np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
     return indices

@@ -11,7 +11,7 @@ from torch.nn import functional
 from habitstream.repairs.learned.description import BEHIND, MEASURE_VALUES, Anchors
 from habitstream.repairs.learned.letter_rows import TABLE_ROWS, with_ngrams
 from habitstream.repairs.learned.network import ANCHORS, DILATIONS, MEASURES, VIEWS, WIDTH
-from models.recipe.examples import BLANK, Array, Examples
+from models.recipe.examples import BLANK, Array, Examples, ranges
 from models.recipe.labels import EITHER, FREE
 from models.recipe.phrases import TAGS
 
@@ -156,8 +156,7 @@ def table_rows(batch: Examples) -> Tensor:
 def _peaks(states: Tensor, starts: Array, ends: Array) -> Tensor:
     """Return the highest of each stretch's states, and of zero."""
     lengths = np.maximum(ends - starts, 0)
-    offsets = np.cumsum(lengths) - lengths
-    inside = np.arange(lengths.sum()) + np.repeat(starts - offsets, lengths)
+    inside, offsets = ranges(starts, lengths), np.cumsum(lengths) - lengths
     return torch.relu(functional.embedding_bag(torch.from_numpy(inside), states, torch.from_numpy(offsets), mode="max"))
 
 
